@@ -1,0 +1,205 @@
+# The shipped settings. To change them, write only the differences in a file of your own and pass
+# it with `bimlc run --config FILE` or `snakemake --configfile FILE`. Your file is merged key by
+# key, but your lists and grids replace these. docs/configuration.md lists every key.
+
+# What `snakemake --cores all` runs without a target.
+default_studies: [replication]
+
+# A folder or URL that is tried before the upstream addresses. BIMLC_MIRROR overrules it.
+mirror: null
+
+# Your own data, by name: {path: songs.csv, labels: [rock, jazz]}
+datasets: {}
+
+studies:
+  replication:
+    title: Li & Guo's bi-directional model, replicated
+    paper: li-guo-2014
+    datasets: [corel5k, delicious, yeast, genbase, mirflickr]
+    methods: [br, cplst, moc-cca, ml-loc, csrl, bidirectional, bidirectional-s, bidirectional-z]
+    compare_to: bidirectional
+    protocol:
+      # The paper's:
+      splits: folds
+      n_splits: 5
+      validation_share: 0.2
+      sample_above: 10000
+      sample_rows: 5000
+      drop_absent_labels: true
+      # Ours, fixed before any result was seen:
+      seed: 0
+      select_by: [hamming_loss, macro_f1, micro_f1]
+      scale: false
+    sweeps:  # Figure 2
+      - &figure-2
+        datasets: [corel5k]
+        methods: [bidirectional, bidirectional-no-g, bidirectional-linear]
+        grid: {eta: [0.1, 10], rho: [0.1, 10]}
+        settings: {n_feature_codes: [20, 50, 100, 300], n_label_codes: [20]}
+      - <<: *figure-2
+        settings: {n_feature_codes: [50], n_label_codes: [60, 100, 140]}
+
+  sensitivity:
+    extends: replication
+    title: Do the verdicts on Li & Guo depend on our choices?
+    paper: li-guo-2014-sensitivity
+    sweeps:
+      - &small-sets
+        datasets: [yeast, genbase]
+        methods: [br, moc-cca, ml-loc, csrl, bidirectional, bidirectional-s, bidirectional-z]
+        splits_per_job: 5
+        settings: {seed: [1, 2]}
+      - <<: *small-sets
+        settings: {scale: [true]}
+      - <<: *small-sets
+        methods: [bidirectional, bidirectional-s, bidirectional-z]
+        settings: {solver: [alternating]}
+
+  label-space:
+    title: Chen & Lin's label space reduction, replicated
+    paper: chen-lin-2012
+    datasets: [bibtex, corel5k, emotions, enron, genbase, medical, scene, yeast]
+    metrics: [hamming_loss, prediction_error, encoding_error]
+    rank_by: hamming_loss
+    compare_to: cplst
+    protocol:
+      splits: repeated
+      n_splits: 100
+      test_share: 0.2
+      seed: 0
+      select_by: []
+      splits_per_job: 50
+      keep_predictions: false  # they would take about 5 GB
+    sweeps:
+      - methods: [pbr, occa, plst, cplst]
+        settings: {n_components: [0.2, 0.4, 0.6, 0.8, 1.0]}
+      - &costly
+        methods: [plst-tree, cplst-tree]
+        settings: {n_components: [0.2]}
+        first_splits: 10
+        splits_per_job: 5
+      - <<: *costly
+        methods: [plst-kernel, kernel-cplst, cs]
+        select_by: [hamming_loss]
+
+  # What `bimlc run --data FILE` does. No row and no label is dropped.
+  own-data:
+    methods: [br, cplst, moc-cca, ml-loc, csrl, bidirectional]
+    protocol: {splits: folds, n_splits: 5, seed: 0}
+
+# Within a grid, a tie goes to the first point. `at_most` caps a grid at the data's size.
+methods:
+  br:
+    label: BR
+    estimator: bimlc.BinaryRelevanceClassifier
+    grid: {C: [0.1, 1, 10, 50, 100]}
+
+  cplst:
+    label: CPLST
+    estimator: bimlc.CPLSTClassifier
+    grid: {n_components: [0.2, 0.4, 0.6, 0.8]}
+
+  moc-cca:
+    label: MOC-CCA
+    estimator: bimlc.CCAOutputCodeClassifier
+    note: >-
+      the number of directions goes in powers of two, unless there are only about 16. Above 100
+      labels, the logistic models share one penalty, chosen from four.
+    at_most: {n_components: labels}
+    grid:
+      n_components: [1, 2, 4, 8, 16, 32, 64, 128, 256, 512]
+      classifier_weight: [0.25, 1, 4]
+    per_dataset:
+      yeast: &every-direction
+        grid:
+          n_components: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18]
+          classifier_weight: [0.25, 1, 4]
+      genbase: *every-direction
+
+  ml-loc:
+    label: ML-LOC
+    estimator: bimlc.MLLOCClassifier
+    note: linear SVMs, and kernel ridge regression in the place of tuned SVRs for the codes.
+    max_rows: 20000
+    grid: {C: [0.1, 1, 10], locality: [1, 10, 100], n_clusters: [10, 15, 20]}
+
+  csrl:
+    label: CSRL
+    estimator: bimlc.CSRLClassifier
+    note: >-
+      a reconstruction whose formulas no source confirms, with an RBF kernel and a slightly
+      smoothed loss.
+    max_rows: 20000
+    grid: {C: [0.1, 1, 10]}
+
+  bidirectional: &bidirectional
+    label: Bi-directional
+    estimator: bimlc.BiDirectionalClassifier
+    note: at most 50 iterations of L-BFGS on the paper's objective, in the place of Algorithm 1.
+    at_most: {n_feature_codes: features, n_label_codes: labels}
+    grid: {n_feature_codes: [20, 50], n_label_codes: [5, 20, 60], eta: [0.1, 10], rho: [0.1, 10]}
+    per_dataset:  # the paper's grids
+      corel5k: &corel5k
+        grid:
+          <<: &weights {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100]}
+          n_feature_codes: [20, 50, 100]
+          n_label_codes: [20, 60, 80]
+      corel5k-gist: *corel5k
+      delicious:
+        grid: {<<: *weights, n_feature_codes: [20, 50, 100], n_label_codes: [20, 50, 100]}
+      yeast:
+        grid: {<<: *weights, n_feature_codes: [20, 50], n_label_codes: [5, 10]}
+      genbase:
+        grid: {<<: *weights, n_feature_codes: [20, 50, 100], n_label_codes: [5, 10]}
+      mirflickr:
+        grid: {<<: *weights, n_feature_codes: [20, 50, 100], n_label_codes: [5, 15, 25]}
+
+  # A parameter in `params` leaves the grid.
+  bidirectional-s:
+    {<<: *bidirectional, label: S only, note: null, params: {n_label_codes: 0}}
+  bidirectional-z:
+    {<<: *bidirectional, label: Z only, note: null, params: {n_feature_codes: 0, rho: 0}}
+  bidirectional-no-g:
+    {<<: *bidirectional, label: Without g, note: null, params: {rho: 0}}
+  bidirectional-linear:
+    {<<: *bidirectional, label: Without σ, note: null, params: {activation: linear}}
+
+  pbr: {label: PBR, estimator: bimlc.PBRClassifier}
+  occa: {label: OCCA, estimator: bimlc.OCCAClassifier}
+  plst:
+    label: PLST
+    estimator: bimlc.PLSTClassifier
+    grid: {n_components: [0.2, 0.4, 0.6, 0.8]}
+
+  plst-tree:
+    label: PLST, trees
+    estimator: bimlc.PLSTClassifier
+    params: &trees
+      regressor:
+        estimator: sklearn.tree.DecisionTreeRegressor
+        params: {max_depth: 8, min_samples_leaf: 20}
+  cplst-tree:
+    label: CPLST, trees
+    estimator: bimlc.CPLSTClassifier
+    note: CART, at most 8 deep with at least 20 rows a leaf, stands in for M5P, also under PLST.
+    params: *trees
+
+  plst-kernel:
+    label: PLST, kernel
+    estimator: bimlc.KernelPLSTClassifier
+    max_rows: 20000
+    grid: &kernel-grid {alpha: [0.1, 1, 10], gamma_scale: [0.25, 1, 4]}
+  kernel-cplst:
+    label: Kernel-CPLST
+    estimator: bimlc.KernelCPLSTClassifier
+    note: >-
+      its criterion is derived here. As under PLST, λ and γ come from a 3×3 grid on one inner
+      80/20 split, in the place of 5-fold cross-validation.
+    max_rows: 20000
+    grid: *kernel-grid
+
+  cs:
+    label: CS
+    estimator: bimlc.CompressiveSensingClassifier
+    note: the sparsity is 1, 2 or 4 times the mean number of labels, rounded up.
+    grid: {sparsity_scale: [1, 2, 4]}

@@ -1,0 +1,55 @@
+"""A reproducible benchmark for multi-label classification."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bimlc.datasets.dataset import Dataset as Dataset
+    from bimlc.datasets.read import read_dataset as read_dataset
+    from bimlc.errors import DatasetError as DatasetError
+    from bimlc.models.bidirectional.estimator import (
+        BiDirectionalClassifier as BiDirectionalClassifier,
+    )
+    from bimlc.models.binary_relevance import BinaryRelevanceClassifier as BinaryRelevanceClassifier
+    from bimlc.models.csrl.estimator import CSRLClassifier as CSRLClassifier
+    from bimlc.models.label_space.kernel import KernelCPLSTClassifier as KernelCPLSTClassifier
+    from bimlc.models.label_space.kernel import KernelPLSTClassifier as KernelPLSTClassifier
+    from bimlc.models.label_space.linear import CPLSTClassifier as CPLSTClassifier
+    from bimlc.models.label_space.linear import OCCAClassifier as OCCAClassifier
+    from bimlc.models.label_space.linear import PBRClassifier as PBRClassifier
+    from bimlc.models.label_space.linear import PLSTClassifier as PLSTClassifier
+    from bimlc.models.label_space.sensing import (
+        CompressiveSensingClassifier as CompressiveSensingClassifier,
+    )
+    from bimlc.models.ml_loc.estimator import MLLOCClassifier as MLLOCClassifier
+    from bimlc.models.moc_cca.estimator import CCAOutputCodeClassifier as CCAOutputCodeClassifier
+
+# Imported on first use, so that the command line and the Snakefile start without scikit-learn.
+_HOMES = {
+    "BiDirectionalClassifier": "models.bidirectional.estimator",
+    "BinaryRelevanceClassifier": "models.binary_relevance",
+    "CCAOutputCodeClassifier": "models.moc_cca.estimator",
+    "CPLSTClassifier": "models.label_space.linear",
+    "CSRLClassifier": "models.csrl.estimator",
+    "CompressiveSensingClassifier": "models.label_space.sensing",
+    "Dataset": "datasets.dataset",
+    "DatasetError": "errors",
+    "KernelCPLSTClassifier": "models.label_space.kernel",
+    "KernelPLSTClassifier": "models.label_space.kernel",
+    "MLLOCClassifier": "models.ml_loc.estimator",
+    "OCCAClassifier": "models.label_space.linear",
+    "PBRClassifier": "models.label_space.linear",
+    "PLSTClassifier": "models.label_space.linear",
+    "read_dataset": "datasets.read",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'bimlc' has no attribute {name!r}")
+    return getattr(import_module(f"bimlc.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

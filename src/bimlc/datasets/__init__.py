@@ -1,0 +1,1 @@
+"""From files, and from the catalogue of public data, to a `Dataset`."""

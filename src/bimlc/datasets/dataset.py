@@ -1,0 +1,74 @@
+"""A multi-label data set in memory, and its prepared form on disk."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from bimlc.archives import load_arrays, load_header, save_archive
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Features and labels, row by row.
+
+    Attributes
+    ----------
+    X : float array, or CSR array for a sparse file, of shape (n_samples, n_features).
+        A missing value is NaN.
+    Y : 0/1 array of shape (n_samples, n_labels)
+    texts : each column of free text, by name. Its features depend on the training rows, so they
+        are not in X.
+    notices : what the reader dropped or assumed.
+    n_train : with a predefined split, the number of leading rows that are for training.
+    """
+
+    X: Any
+    Y: np.ndarray
+    feature_names: list[str]
+    label_names: list[str]
+    texts: dict[str, list[str]] = field(default_factory=dict, repr=False)
+    notices: list[str] = field(default_factory=list)
+    n_train: int | None = None
+
+    def __repr__(self) -> str:
+        return f"Dataset({len(self.Y)} rows, {self.X.shape[1]} features, {self.Y.shape[1]} labels)"
+
+
+def take_rows(data: Dataset, rows: np.ndarray) -> Dataset:
+    texts = {name: [column[row] for row in rows] for name, column in data.texts.items()}
+    return replace(data, X=data.X[rows], Y=data.Y[rows], texts=texts, n_train=None)
+
+
+def take_labels(data: Dataset, labels: np.ndarray) -> Dataset:
+    return replace(data, Y=data.Y[:, labels], label_names=[data.label_names[j] for j in labels])
+
+
+def content_digest(data: Dataset) -> str:
+    """A fingerprint of the numbers, whichever file format they came from."""
+    fingerprint = hashlib.sha256()
+    for matrix in (data.X, data.Y):
+        cells = sparse.csr_array(matrix).tocoo()
+        for part in (cells.shape, cells.row, cells.col, cells.data):
+            fingerprint.update(np.asarray(part, dtype="<f8").tobytes())
+    return fingerprint.hexdigest()[:16]
+
+
+def save_dataset(path: Path, data: Dataset) -> None:
+    header = {name: value for name, value in vars(data).items() if name not in ("X", "Y")}
+    arrays = {"X": data.X}
+    if sparse.issparse(data.X):
+        arrays = {"data": data.X.data, "indices": data.X.indices, "indptr": data.X.indptr}
+    save_archive(path, header, {**arrays, "Y": data.Y.astype(np.int8)})
+
+
+def load_dataset(path: Path) -> Dataset:
+    header, arrays = load_header(path), load_arrays(path)
+    X, Y = arrays.get("X"), arrays["Y"].astype(np.int32)
+    if X is None:
+        shape = len(Y), len(header["feature_names"])
+        X = sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=shape)
+    return Dataset(X, Y, **header)

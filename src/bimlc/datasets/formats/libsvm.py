@@ -1,0 +1,82 @@
+"""LIBSVM's multi-label format, with or without the extreme-classification header."""
+
+import re
+from array import array
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from bimlc.datasets.formats.opening import open_text
+from bimlc.datasets.formats.rows import SparseRows
+from bimlc.datasets.limits import check_columns
+from bimlc.datasets.table import Table
+from bimlc.errors import DatasetError
+
+_HEADER = re.compile(r"\s*(\d+)\s+(\d+)\s+(\d+)\s*")
+
+
+def read_libsvm(path: Path) -> Table:
+    features, labels, lines = SparseRows(), SparseRows(), array("q")
+    header: list[int] = []
+    with open_text(path) as file:
+        for number, line in enumerate(file, start=1):
+            content, place = line.partition("#")[0], f"{path}, line {number}"
+            if not lines and not header and (sizes := _HEADER.fullmatch(content)):
+                header = [int(size) for size in sizes.groups()]
+                check_columns(header[1] + header[2], place)
+            # A lone space is how a row without labels and features is written.
+            elif content.strip() or line.rstrip("\r\n") == " ":
+                _add_row(content, features, labels, header, place)
+                lines.append(number)
+    if header and header[0] != len(lines):
+        raise DatasetError(
+            f"{path}, line 1: the header promises {header[0]:,} rows, but {len(lines):,} follow. "
+            "Correct it, or fetch the file again."
+        )
+
+    feature_ids = range(header[1]) if header else _span(features.indices)
+    label_ids = range(header[2]) if header else _span(labels.indices)
+    cells = sparse.hstack(
+        [
+            features.matrix(feature_ids.stop)[:, feature_ids.start :],
+            labels.matrix(label_ids.stop)[:, label_ids.start :],
+        ],
+        format="csr",
+    )
+    names = [f"f{index}" for index in feature_ids] + [str(index) for index in label_ids]
+    return Table(
+        path,
+        names,
+        cells,
+        np.array(lines),
+        label_columns=range(len(feature_ids), len(names)),
+        omits_zero_columns=True,
+    )
+
+
+def _add_row(
+    line: str, features: SparseRows, labels: SparseRows, header: list[int], place: str
+) -> None:
+    tokens = line.replace(", ", ",").split()
+    tags = tokens.pop(0).split(",") if tokens and ":" not in tokens[0] else []
+    try:
+        pairs = [token.split(":") for token in tokens]
+        indices, label_ids = [int(index) for index, _ in pairs], sorted({int(tag) for tag in tags})
+        last_feature, last_label = max(indices, default=-1), max(label_ids, default=-1)
+        check_columns(max(last_feature, last_label), place)
+        if header and (last_feature >= header[1] or last_label >= header[2]):
+            raise ValueError("an index is beyond the sizes in the header")
+        features.add(indices, [float(value) for _, value in pairs])
+        labels.add(label_ids, [1.0] * len(label_ids))
+    except DatasetError:
+        raise
+    except ValueError as error:
+        raise DatasetError(
+            f"{place}: this row is damaged ({error}). Write it as: label,label index:value …"
+        ) from None
+
+
+def _span(indices: np.ndarray) -> range:
+    """Numbering starts at 1 unless a 0 occurs."""
+    return range(min(indices.min(), 1), indices.max() + 1) if len(indices) else range(0)

@@ -1,0 +1,43 @@
+"""Limits on a data file's size. They lie above real use, and turn a hang into a quick refusal."""
+
+import zipfile
+from pathlib import Path
+
+from bimlc.errors import DatasetError
+
+MAX_COLUMNS = 5_000_000
+MAX_LABEL_CELLS = 2_000_000_000
+MAX_EXPANSION = 500
+FREE_EXPANSION_BYTES = 200_000_000
+
+
+def check_columns(count: int, place: str) -> None:
+    if count > MAX_COLUMNS:
+        raise DatasetError(
+            f"{place}: {count:,} columns are more than the limit of {MAX_COLUMNS:,}. "
+            "If that number is right, hash or select the features first."
+        )
+
+
+def check_label_cells(n_rows: int, n_labels: int, path: Path) -> None:
+    if n_rows * n_labels > MAX_LABEL_CELLS:
+        raise DatasetError(
+            f"{path}: {n_rows:,} rows × {n_labels:,} labels are more than the limit of "
+            f"{MAX_LABEL_CELLS:,} cells. Use fewer rows or labels."
+        )
+
+
+def check_expansion(expanded_bytes: int, path: Path) -> None:
+    if (
+        expanded_bytes > FREE_EXPANSION_BYTES
+        and expanded_bytes > MAX_EXPANSION * path.stat().st_size
+    ):
+        raise DatasetError(
+            f"{path}: it expands to more than {MAX_EXPANSION} times its size, which is the limit. "
+            "If you trust the file, store it without compression."
+        )
+
+
+def check_zip(archive: zipfile.ZipFile, path: Path) -> None:
+    # zipfile never gives more of a member than its declared size.
+    check_expansion(sum(member.file_size for member in archive.infolist()), path)

@@ -1,0 +1,95 @@
+"""Decide what each feature column is: a number, a category, free text or an identifier."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from bimlc.datasets.table import Table, fold
+from bimlc.datasets.values import DATE, DECORATED_NUMBER, MISSING, to_number
+
+_ID_NAME = re.compile(r"(.*[ _.-])?(id|uuid|index)|unnamed: 0|", re.IGNORECASE)
+_MOST_CATEGORIES = 1000
+_WORDS_OF_A_TEXT = 3
+
+
+@dataclass
+class Schema:
+    """How a table's columns become features. A saved model keeps it, to read new rows alike."""
+
+    features: list[str] = field(default_factory=list)  # numbers and categories, in order
+    categories: dict[str, list[str]] = field(default_factory=dict)
+    texts: list[str] = field(default_factory=list)
+    identifiers: list[str] = field(default_factory=list)
+
+
+def is_named_like_an_identifier(name: str) -> bool:
+    return bool(_ID_NAME.fullmatch(name))
+
+
+def infer_schema(
+    table: Table, columns: Iterable[int], roles: Mapping[str, str]
+) -> tuple[Schema, list[str]]:
+    """The schema, and a notice for each column that is left out. `roles` overrules the guesses."""
+    given = {table.require(name, "Correct that name."): role for name, role in roles.items()}
+    schema, notices = Schema(), []
+    for column in columns:
+        name = table.names[column]
+        role, reason = (given[column], "as asked") if column in given else _guess(table, column)
+        if role in ("number", "category"):
+            schema.features.append(name)
+        if role == "category":
+            schema.categories[name] = sorted(
+                {fold(text) for text in table.coded(column)[1]} - {"", "?"}
+            )
+        elif role == "text":
+            schema.texts.append(name)
+        elif role == "id":
+            schema.identifiers.append(name)
+        if role in ("id", "ignore"):
+            notices.append(f"Column {name!r} is not a feature: {reason}.")
+    return schema, notices
+
+
+def _guess(table: Table, column: int) -> tuple[str, str]:
+    """A role, and the reason for it if the column is left out."""
+    name, declared = table.names[column], table.declared.get(column)
+    if column not in table.levels or table.levels[column] == ["0", "1"]:
+        return "number", ""
+    codes, texts = table.coded(column)
+    counts = np.bincount(codes, minlength=len(texts))
+    seen: dict[str, int] = {}
+    for text, count in zip(map(fold, texts), counts, strict=True):
+        if count and text not in MISSING:
+            seen[text] = seen.get(text, 0) + count
+    n_filled = sum(seen.values())
+
+    def share(matching: Iterable[object]) -> float:
+        return np.dot(list(map(bool, matching)), list(seen.values())) / n_filled
+
+    if not seen:
+        return "number", ""
+    all_differ = len(seen) == n_filled
+    if all_differ and is_named_like_an_identifier(name):
+        return "id", "it identifies the rows"
+    if declared == "date" or share(map(DATE.fullmatch, seen)) > 0.5:
+        return "ignore", "it holds dates; turn them into numbers to use them"
+    if declared == "nominal":
+        numbers = {to_number(level) for level in table.levels[column]}
+        if numbers <= {0, 1}:
+            return "number", ""
+    elif all(to_number(text) is not None for text in seen) or (
+        share(map(DECORATED_NUMBER.fullmatch, seen)) > 0.5
+    ):
+        return "number", ""
+    elif (
+        len(seen) > n_filled / 4
+        and share(text.count(" ") >= _WORDS_OF_A_TEXT - 1 for text in seen) >= 0.5
+    ):
+        return "text", ""
+    if all_differ and (declared == "string" or n_filled >= 10):
+        return "id", "it identifies the rows"
+    if declared != "nominal" and len(seen) > min(_MOST_CATEGORIES, max(50, n_filled / 2)):
+        return "ignore", f"it has {len(seen):,} different values"
+    return "category", ""

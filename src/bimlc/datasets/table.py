@@ -1,0 +1,97 @@
+"""A file's cells as its format gives them, before any column has a meaning."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from unicodedata import normalize
+
+import numpy as np
+from scipy import sparse
+
+from bimlc.errors import DatasetError
+
+
+@dataclass
+class Table:
+    path: Path
+    names: list[str]
+    cells: Any  # float array or CSR array: a number, or an index into the column's `levels`
+    lines: np.ndarray  # each row's line in the file
+    levels: dict[int, list[str]] = field(default_factory=dict)  # the texts of non-numeric columns
+    declared: dict[int, str] = field(default_factory=dict)  # ARFF's "nominal", "string" or "date"
+    label_columns: Sequence[int] | None = None  # where the format itself marks the labels
+    omits_zero_columns: bool = False
+    notices: list[str] = field(default_factory=list)
+
+    def column(self, index: int) -> np.ndarray:
+        if not sparse.issparse(self.cells):
+            return self.cells[:, index]
+        columns = self._by_column
+        stored = slice(columns.indptr[index], columns.indptr[index + 1])
+        values = np.zeros(len(self.lines))
+        values[columns.indices[stored]] = columns.data[stored]
+        return values
+
+    def coded(self, index: int) -> tuple[np.ndarray, list[str]]:
+        """Any column as texts: each row's index into them, and the texts. Missing is ""."""
+        values = self.column(index)
+        if index in self.levels:
+            texts = [*self.levels[index], ""]
+            return np.nan_to_num(values, nan=len(texts) - 1).astype(int), texts
+        numbers, codes = np.unique(values, return_inverse=True)
+        return codes, ["" if np.isnan(number) else f"{number:.15g}" for number in numbers]
+
+    def texts(self, index: int) -> list[str]:
+        codes, texts = self.coded(index)
+        return [texts[code] for code in codes]
+
+    def find(self, name: str) -> int | None:
+        """The column of that name or, failing that, the only one that differs in letter case."""
+        exact, folded = self._positions
+        matches = folded.get(fold(name), [])
+        return exact.get(name, matches[0] if len(matches) == 1 else None)
+
+    def require(self, name: str, remedy: str) -> int:
+        if (index := self.find(name)) is None:
+            raise DatasetError(
+                f"{self.path}: there is no column {name!r} among {some(self.names)}. {remedy}"
+            )
+        return index
+
+    def cell_error(self, is_bad: np.ndarray, index: int, problem: str) -> DatasetError:
+        """An error about the first bad row of a column."""
+        row = int(is_bad.argmax())
+        text = self.texts(index)[row]
+        content = f"holds {text[:60]!r}" if text else "has no value"
+        return DatasetError(
+            f"{self.path}, line {self.lines[row]}: column {self.names[index]!r} {content}. {problem}"
+        )
+
+    @cached_property
+    def _by_column(self) -> Any:
+        return self.cells.tocsc()
+
+    @cached_property
+    def _positions(self) -> tuple[dict[str, int], dict[str, list[int]]]:
+        folded: dict[str, list[int]] = {}
+        for index, name in enumerate(self.names):
+            folded.setdefault(fold(name), []).append(index)
+        return {name: index for index, name in enumerate(self.names)}, folded
+
+
+def tidy(text: str) -> str:
+    """Without the differences that a reader cannot see."""
+    return " ".join(normalize("NFC", text).split())
+
+
+def fold(text: str) -> str:
+    return tidy(text).casefold()
+
+
+def some(names: Iterable[str], most: int = 8) -> str:
+    listed = [repr(name) for name in names]
+    if len(listed) > most:
+        return f"{', '.join(listed[: most - 2])}, … {listed[-1]} ({len(listed)} in all)"
+    return ", ".join(listed)

@@ -1,0 +1,37 @@
+"""How people spell numbers, truth values and gaps."""
+
+import re
+
+import numpy as np
+
+from bimlc.datasets.table import fold
+
+MISSING = {"", "?", "na", "n/a", "#n/a", "nan", "null"}
+TRUTH = {
+    **dict.fromkeys(("true", "yes", "t", "y", "wahr", "vrai"), 1.0),
+    **dict.fromkeys(("false", "no", "f", "n", "falsch", "faux"), 0.0),
+}
+
+DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ t]\d.*)?")
+# A number with a currency, a per cent sign or grouped digits: to be mended, not made a category.
+DECORATED_NUMBER = re.compile(r"[-+(<>~'$€£¥ ]*\d[\d.,' ]*(e[-+]?\d+)?[-)%$€£¥ ]*")
+COMMA_NUMBER = re.compile(r"[-+]?\d*,\d+(e[-+]?\d+)?")
+MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+
+
+def to_number(text: str, decimal_comma: bool = False) -> float | None:
+    """NaN for a gap, and None for any text that is no number."""
+    spelled = fold(text).replace("−", "-")
+    if spelled in MISSING:
+        return np.nan
+    if decimal_comma and COMMA_NUMBER.fullmatch(spelled):
+        spelled = spelled.replace(",", ".")
+    try:
+        return None if "_" in spelled else float(spelled)
+    except ValueError:
+        return TRUTH.get(spelled)
+
+
+def is_number(text: str) -> bool:
+    """Whether it is written in digits."""
+    return any(map(str.isdigit, text)) and to_number(text, decimal_comma=True) is not None

@@ -1,0 +1,1 @@
+"""Splits, parameter selection, metrics and statistics."""

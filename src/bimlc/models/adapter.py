@@ -1,0 +1,98 @@
+"""Give any scikit-learn or scikit-multilearn estimator the interface of ours."""
+
+from contextlib import suppress
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, clone
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.multioutput import MultiOutputRegressor
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
+
+from bimlc.models.arrays import Array, Matrix, dense
+
+
+class Adapter(BaseEstimator):
+    """Dense 0/1 predictions and scores, of shape (n_samples, n_labels), from `estimator`.
+
+    A scikit-learn estimator for one target is fitted to each label, and a regressor's output is
+    rounded at ½. Constant labels, on which many estimators fail, are predicted here.
+    """
+
+    def __init__(self, estimator: Any) -> None:
+        self.estimator = estimator
+
+    def fit(self, X: Matrix, Y: Array) -> Self:
+        self.varying_ = Y.min(axis=0) < Y.max(axis=0)
+        self.constants_ = Y.max(axis=0).astype(np.int8)
+        self.estimator_ = clone(self.estimator)
+        if _takes_one_target(self.estimator):
+            per_label = MultiOutputRegressor if self._is_regressor() else OneVsRestClassifier
+            self.estimator_ = per_label(self.estimator_)
+        if self.varying_.any():
+            self.estimator_.fit(self._features(X), Y[:, self.varying_])
+        self.diagnostics_ = getattr(self.estimator_, "diagnostics_", {})
+        return self
+
+    def predict(self, X: Matrix) -> Array:
+        if self._is_regressor():
+            return (self.decision_function(X) > 0).astype(np.int8)
+        predictions = self._call("predict", X, self.constants_)
+        if not np.isin(predictions, (0, 1)).all():
+            raise ValueError(f"{type(self.estimator).__name__}.predict must give only 0 and 1.")
+        return predictions.astype(np.int8)
+
+    def decision_function(self, X: Matrix) -> Array:
+        if hasattr(self.estimator_, "decision_function"):
+            return self._call("decision_function", X, self.constants_ - 0.5)
+        # scikit-multilearn's wrappers have a predict_proba even where it cannot work.
+        with suppress(AttributeError, NotImplementedError, TypeError):
+            return self._call("predict_proba", X, self.constants_) - 0.5
+        return self._call("predict", X, self.constants_) - 0.5
+
+    def _is_regressor(self) -> bool:
+        return _has_tags(self.estimator) and get_tags(self.estimator).estimator_type == "regressor"
+
+    def _features(self, X: Matrix) -> Matrix:
+        if _is_from(self.estimator, "skmultilearn"):
+            return sparse.csr_matrix(X)  # it fails on SciPy's newer arrays
+        takes_sparse = _has_tags(self.estimator) and get_tags(self.estimator).input_tags.sparse
+        return X if takes_sparse else dense(X)
+
+    def _call(self, method: str, X: Matrix, constants: Array) -> Array:
+        result = np.tile(constants.astype(np.float64), (X.shape[0], 1))
+        if not self.varying_.any():
+            return result
+        output = getattr(self.estimator_, method)(self._features(X))
+        if method == "predict_proba" and isinstance(output, list):  # one (n, 2) array a label
+            output = np.column_stack([probabilities[:, 1] for probabilities in output])
+        output, expected = dense(output), (X.shape[0], int(self.varying_.sum()))
+        if expected[1] == 1:  # scikit-learn takes one label for a binary target
+            output = output.reshape(X.shape[0], -1)[:, -1:]
+        if output.shape != expected:
+            name = type(self.estimator).__name__
+            raise ValueError(f"{name}.{method} gave the shape {output.shape}, not {expected}.")
+        result[:, self.varying_] = output
+        return result
+
+
+def _is_from(estimator: Any, package: str) -> bool:
+    return any(kind.__module__.startswith(f"{package}.") for kind in type(estimator).__mro__)
+
+
+def _has_tags(estimator: Any) -> bool:
+    return isinstance(estimator, BaseEstimator) and not _is_from(estimator, "skmultilearn")
+
+
+def _takes_one_target(estimator: Any) -> bool:
+    """Only scikit-learn's own tags tell: a user's multi-label class rarely sets them."""
+    if isinstance(estimator, Pipeline):
+        return _takes_one_target(estimator[-1])
+    if not type(estimator).__module__.startswith("sklearn."):
+        return False
+    tags = get_tags(estimator)
+    return not (
+        tags.target_tags.multi_output or getattr(tags.classifier_tags, "multi_label", False)
+    )

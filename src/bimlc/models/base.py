@@ -1,0 +1,138 @@
+"""The contract that every estimator keeps: input checks, prediction, and sharing along a grid."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self, TypeVar
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_array, check_random_state, gen_batches
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from bimlc.models.arrays import Array, Matrix, best_storage
+from bimlc.models.parameters import Rule
+
+T = TypeVar("T")
+
+_BATCH_ROWS = 2048
+
+
+@dataclass
+class TrainingSet:
+    """Checked training data, with the work that several grid points have in common."""
+
+    X: Matrix
+    Y: Matrix
+    _done: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute a value on first use. `key` must hold every parameter that it depends on."""
+        if key not in self._done:
+            self._done[key] = compute()
+        return self._done[key]
+
+
+class MultiLabelClassifier(ClassifierMixin, BaseEstimator, ABC):
+    """A subclass supplies `_fit` and `_scores`, and lists its parameters in `_rules`."""
+
+    _rules: ClassVar[dict[str, Rule]]
+
+    def fit(self, X: Matrix, Y: Matrix) -> Self:
+        """Fit to X of shape (n_samples, n_features) and 0/1 Y of shape (n_samples, n_labels)."""
+        return self.fit_cached(X, Y, {})
+
+    def fit_cached(self, X: Matrix, Y: Matrix, cache: dict[Hashable, Any]) -> Self:
+        """The same as `fit`, but fits on the same X and Y share work through `cache`."""
+        for name, rule in self._rules.items():
+            if not rule.accepts(value := getattr(self, name)):
+                raise ValueError(f"{name} must be {rule.description}, not {value!r}.")
+        if TrainingSet not in cache:
+            cache[TrainingSet] = _check_training_set(X, Y)
+        data = cache[TrainingSet]
+        validate_data(self, X, skip_check_array=True)
+        self._fit(data)
+        self.classes_ = np.arange(data.Y.shape[1])
+        return self
+
+    def decision_function(self, X: Matrix) -> Array:
+        """Scores of shape (n_samples, n_labels), positive exactly where `predict` gives 1."""
+        return self._in_batches(self._scores, X)
+
+    def predict(self, X: Matrix) -> Array:
+        """A dense 0/1 array of shape (n_samples, n_labels)."""
+        return self._in_batches(lambda rows: (self._scores(rows) > 0).astype(np.int8), X)
+
+    @abstractmethod
+    def _fit(self, data: TrainingSet) -> None: ...
+
+    @abstractmethod
+    def _scores(self, X: Matrix) -> Array: ...
+
+    def _in_batches(self, function: Callable[[Matrix], Array], X: Matrix) -> Array:
+        check_is_fitted(self, "classes_")
+        checked = _check_features(X)
+        validate_data(self, X, reset=False, skip_check_array=True)
+        batches = gen_batches(checked.shape[0], _BATCH_ROWS)
+        return np.concatenate([function(best_storage(checked[rows])) for rows in batches])
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "classes_")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.target_tags.multi_output = True
+        tags.target_tags.single_output = False
+        tags.classifier_tags.multi_class = False
+        tags.classifier_tags.multi_label = True
+        return tags
+
+
+def draw_seed(random_state: Any) -> int:
+    """A seed for compiled code and cache keys, from anything scikit-learn takes as random_state."""
+    return int(check_random_state(random_state).randint(2**31 - 1))
+
+
+def _check_training_set(X: Matrix, Y: Matrix) -> TrainingSet:
+    if Y is None:
+        raise ValueError("This estimator requires y to be passed, but the target y is None.")
+    features = _check_features(X)
+    labels = check_array(
+        Y, accept_sparse="csr", ensure_2d=False, ensure_all_finite=False, input_name="Y"
+    )
+    if labels.ndim == 1:
+        labels = labels.reshape(-1, 1)
+    _reject_cells(labels, lambda v: (v != 0) & (v != 1), "Y", Y, "Labels must be 0 or 1.")
+    if features.shape[0] != labels.shape[0]:
+        raise ValueError(f"X has {features.shape[0]} rows, but Y has {labels.shape[0]}.")
+    return TrainingSet(best_storage(features), best_storage(labels))
+
+
+def _check_features(X: Matrix) -> Matrix:
+    checked = check_array(
+        X, accept_sparse="csr", dtype=[np.float64, np.float32], ensure_all_finite=False
+    )
+    remedy = "Impute or drop every NaN and infinity."
+    _reject_cells(checked, lambda v: ~np.isfinite(v), "X", X, remedy)
+    return checked
+
+
+def _reject_cells(
+    matrix: Matrix, is_bad: Callable[[Array], Array], name: str, original: Any, remedy: str
+) -> None:
+    values = matrix.data if sparse.issparse(matrix) else matrix
+    bad = is_bad(values)
+    if not bad.any():
+        return
+    first = int(bad.argmax())
+    if sparse.issparse(matrix):
+        row, column = np.searchsorted(matrix.indptr, first, "right") - 1, matrix.indices[first]
+    else:
+        row, column = np.unravel_index(first, matrix.shape)
+    title = f" ({original.columns[column]!r})" if hasattr(original, "columns") else ""
+    value = "NaN" if np.isnan(values.flat[first]) else values.flat[first]
+    raise ValueError(
+        f"{name} has {value} in row {row}, column {column}{title}, counting from 0. {remedy}"
+    )

@@ -1,0 +1,1 @@
+"""The bi-directional model of Li & Guo (2014)."""

@@ -1,0 +1,69 @@
+"""Binary relevance: one independent linear SVM for each label."""
+
+from typing import Any, ClassVar
+
+from bimlc.models.arrays import Array, Matrix, append_ones
+from bimlc.models.base import MultiLabelClassifier, TrainingSet, draw_seed
+from bimlc.models.parameters import COUNT, POSITIVE, Rule
+from bimlc.models.svm import (
+    default_tolerance,
+    dual_objective,
+    fit_svms,
+    label_signs,
+    primal_objective,
+)
+
+
+class BinaryRelevanceClassifier(MultiLabelClassifier):
+    """One linear hinge-loss SVM for each label, with the intercept penalised as in LIBLINEAR.
+
+    Parameters
+    ----------
+    C : weight of the hinge loss.
+    tol : largest spread of the projected gradient. None is 0.001 on small data, else 0.1.
+    max_iter : most passes over the rows, for each label.
+    random_state : seeds the order of the rows.
+
+    Attributes
+    ----------
+    coef_ : array of shape (n_labels, n_features)
+    intercept_ : array of shape (n_labels,)
+    diagnostics_ : convergence, the summed objective and the relative duality gap.
+    """
+
+    _rules: ClassVar[dict[str, Rule]] = {
+        "C": POSITIVE,
+        "tol": POSITIVE.or_none(),
+        "max_iter": COUNT,
+    }
+
+    def __init__(
+        self,
+        C: float = 1.0,
+        *,
+        tol: float | None = None,
+        max_iter: int = 1000,
+        random_state: Any = 0,
+    ) -> None:
+        self.C = C
+        self.tol = tol
+        self.max_iter = max_iter
+        self.random_state = random_state
+
+    def _fit(self, data: TrainingSet) -> None:
+        Z, signs = append_ones(data.X), label_signs(data.Y)
+        tol = self.tol or default_tolerance(data.Y)
+        svms = fit_svms(Z, signs, self.C, tol, self.max_iter, draw_seed(self.random_state))
+        weights = svms.weights.astype(float)
+        self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
+        self.n_iter_ = int(svms.n_passes.max())
+        objective = primal_objective(Z, signs, weights, self.C)
+        self.diagnostics_ = {
+            "converged": bool(svms.converged.all()),
+            "unconverged_labels": int((~svms.converged).sum()),
+            "objective": objective,
+            "duality_gap": 1 - dual_objective(svms) / objective,
+        }
+
+    def _scores(self, X: Matrix) -> Array:
+        return X @ self.coef_.T + self.intercept_

@@ -1,0 +1,1 @@
+"""The calibrated separation ranking loss (Guo & Schuurmans 2011)."""

@@ -1,0 +1,1 @@
+"""Label space reduction, as studied by Chen & Lin (2012)."""

@@ -1,0 +1,1 @@
+"""Multi-label learning with local label correlations (Huang & Zhou 2012)."""

@@ -1,0 +1,1 @@
+"""Output codes from canonical correlation analysis (Zhang & Schneider 2011)."""

@@ -1,0 +1,115 @@
+"""L2 logistic regressions for all labels at once, by Newton-CG in the features' eigenbasis.
+
+Each label minimises Σ log-loss + ‖w‖²/(2C), with a free intercept.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.model_selection import KFold
+
+from bimlc.models.arrays import Array, append_ones, is_small
+from bimlc.models.moc_cca.spectrum import Spectrum
+from bimlc.models.ridge import conjugate_gradients
+
+_PER_LABEL_CS = 10 ** np.arange(-3, 2.25, 0.5)
+_SHARED_CS = np.array([0.03, 0.1, 0.3, 1.0])
+_SHARE_C_ABOVE = 100  # labels
+_MAX_NEWTON_STEPS = 100
+
+
+class Logistic(NamedTuple):
+    weights: Array  # (n_features, n_labels), on the centred features
+    intercept: Array  # (n_labels,)
+    C: Array  # (n_labels,)
+    converged: bool
+
+
+def fit_logistic(x: Spectrum, Y: Array, C: float | None, seed: int) -> Logistic:
+    """Without `C`, choose it by held-out log-loss."""
+    dtype, tol = (np.float64, 1e-12) if is_small(Y) else (np.float32, 1e-5)
+    design, Y = append_ones(x.U * np.sqrt(x.e)).astype(dtype), Y.astype(dtype)
+    Cs = np.full(Y.shape[1], C) if C else _choose_C(design, Y, seed)
+    weights, converged = _newton(design, Y, Cs, _base_rates(design, Y), tol)
+    return Logistic(x.R @ weights[:-1], weights[-1].astype(np.float64), Cs, converged)
+
+
+def _choose_C(design: Array, Y: Array, seed: int) -> Array:
+    """Each label's own C by 5 folds or, for many labels, one shared C by one of those folds."""
+    n_samples, n_labels = Y.shape
+    if n_samples < 2:
+        return np.ones(n_labels)
+    shared = n_labels > _SHARE_C_ABOVE
+    candidates = _SHARED_CS if shared else _PER_LABEL_CS
+    folds = list(KFold(min(5, n_samples), shuffle=True, random_state=seed).split(design))
+    losses = np.zeros((len(candidates), n_labels))
+    for train, held_out in folds[:1] if shared else folds:
+        rows, labels = design[train], Y[train]
+        weights = _base_rates(rows, labels)
+        for loss, C in zip(losses, candidates, strict=True):
+            weights, _ = _newton(rows, labels, np.full(n_labels, C), weights, tol=1e-4)
+            loss += _log_loss(design[held_out] @ weights, Y[held_out])
+    if shared:
+        return np.full(n_labels, candidates[losses.sum(axis=1).argmin()])
+    return candidates[losses.argmin(axis=0)]
+
+
+def _base_rates(design: Array, Y: Array) -> Array:
+    """Weights that predict (positives + ½)/(n + 1): the start, and a constant label's model."""
+    weights = np.zeros((design.shape[1], Y.shape[1]), design.dtype)
+    positives = Y.sum(axis=0)
+    weights[-1] = np.log((positives + 0.5) / (len(Y) - positives + 0.5))
+    return weights
+
+
+def _newton(design: Array, Y: Array, C: Array, start: Array, tol: float) -> tuple[Array, bool]:
+    """Iterate each label until Newton's step promises less than `tol` of its objective."""
+    weights = start.copy()
+    penalty = np.outer(np.arange(len(start)) < len(start) - 1, 1 / C).astype(design.dtype)
+    squared_norms = np.einsum("ij,ij->j", design, design)
+    active = np.flatnonzero(Y.min(axis=0) < Y.max(axis=0))
+    for _ in range(_MAX_NEWTON_STEPS):
+        if not len(active):
+            return weights, True
+        weights[:, active], promised = _newton_step(
+            design, squared_norms, *(a.take(active, axis=1) for a in (Y, penalty, weights))
+        )
+        active = active[promised > tol]
+    return weights, not len(active)
+
+
+def _newton_step(
+    design: Array, squared_norms: Array, Y: Array, penalty: Array, weights: Array
+) -> tuple[Array, Array]:
+    """One damped step for each label, and the share of the objective that it promised."""
+
+    def objective(logits: Array, W: Array) -> Array:
+        return _log_loss(logits, Y) + (penalty * W * W).sum(axis=0, dtype=np.float64) / 2
+
+    logits = design @ weights
+    probabilities = 0.5 + 0.5 * np.tanh(logits / 2)
+    curvature = np.maximum(probabilities * (1 - probabilities), 1e-9)
+    gradient = design.T @ (probabilities - Y) + penalty * weights
+    step, _ = conjugate_gradients(
+        lambda V: design.T @ (curvature * (design @ V)) + penalty * V,
+        -gradient,
+        diagonal=np.outer(squared_norms, curvature.mean(axis=0)) + penalty,
+        tol=0.1,
+        max_steps=20,
+    )
+    before, logit_step = objective(logits, weights), design @ step
+    promised = -(gradient * step).sum(axis=0, dtype=np.float64)
+    length = np.ones(Y.shape[1], design.dtype)
+    for _ in range(20):
+        after = objective(logits + length * logit_step, weights + length * step)
+        rounding = 10 * np.finfo(design.dtype).eps * before
+        too_long = after > before - 1e-4 * length * promised + rounding
+        if not too_long.any():
+            break
+        length[too_long] /= 2
+    return weights + length * step, promised / before
+
+
+def _log_loss(logits: Array, Y: Array) -> Array:
+    losses = np.log1p(np.exp(-np.abs(logits))) + (np.maximum(logits, 0) - Y * logits)
+    return losses.sum(axis=0, dtype=np.float64)

@@ -1,0 +1,141 @@
+"""Lay a user's settings over the shipped config.yaml, and validate the whole."""
+
+import os
+import re
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from bimlc.datasets.catalogue import catalogue
+from bimlc.errors import ConfigError
+from bimlc.studies.layout import SHIPPED
+from bimlc.studies.schema import Config, Study
+from bimlc.studies.slices import slice_study
+
+Settings = dict[str, Any]
+
+_STUDY_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+_TAKEN_NAMES = {"all", "jobs", "logs", "plans", "reference", "splits"}
+_TAKEN_NAMES |= {"download", "prepare", "split", "evaluate", "summarise"}
+_EXPONENT_NUMBER = re.compile(r"[-+]?[\d.]*\d\.?e[-+]?\d+", re.IGNORECASE)
+
+
+class _Loader(yaml.SafeLoader):
+    """PyYAML would let the last of two equal keys win in silence."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        keys = [key.value for key, _ in node.value]
+        for position, (key, _) in enumerate(node.value):
+            if key.value in keys[:position]:
+                raise yaml.MarkedYAMLError(
+                    None, None, f"{key.value!r} occurs twice", key.start_mark
+                )
+        return super().construct_mapping(node, deep)
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        with path.open("rb") as file:
+            settings = yaml.load(file, _Loader)
+    except OSError as error:
+        raise ConfigError(f"{path}: {error.strerror}. Check the path.") from error
+    except yaml.YAMLError as error:
+        raise ConfigError(f"{path} is not valid YAML in UTF-8: {error}") from error
+    if not isinstance(settings, dict | None):
+        raise ConfigError(f"{path} must hold keys such as `methods:` or `studies:`.")
+    return settings or {}
+
+
+def load_config(overrides: Settings) -> Config:
+    settings = merge(read_settings(SHIPPED / "config.yaml"), _with_numbers(overrides))
+    if isinstance(studies := settings["studies"], dict):
+        settings["studies"] = {name: _extended(name, studies, []) for name in studies}
+    settings["mirror"] = os.environ.get("BIMLC_MIRROR") or settings["mirror"]
+    try:
+        config = Config.model_validate(settings)
+    except ValidationError as error:
+        problems = "".join(f"\n  {_describe(problem)}" for problem in error.errors())
+        raise ConfigError(f"The config is not valid:{problems}") from None
+    _check_names(config)
+    replication = config.studies["replication"]
+    for name in catalogue():
+        config.studies.setdefault(name, slice_study(replication, datasets=[name]))
+    return config
+
+
+def merge(base: Any, override: Any, key: str = "") -> Any:
+    """Mappings merge key by key, but a grid, or a method with another estimator, is replaced."""
+    if not (isinstance(base, dict) and isinstance(override, dict)) or key == "grid":
+        return override
+    if override.get("estimator", base.get("estimator")) != base.get("estimator"):
+        return override
+    if "grid" in override:  # or the shipped grids of single data sets would hide the new one
+        base = {name: value for name, value in base.items() if name != "per_dataset"}
+    return base | {name: merge(base.get(name), value, name) for name, value in override.items()}
+
+
+def require_known(names: Iterable[str], known: Collection[str], kind: str) -> None:
+    for name in names:
+        if name not in known:
+            close = get_close_matches(name.lower(), known, n=1)
+            hint = f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(known)}."
+            raise ConfigError(f"There is no {kind} {name!r}. {hint}")
+
+
+def dataset_names(config: Config) -> list[str]:
+    return [*catalogue(), *config.datasets]
+
+
+def _with_numbers(value: Any) -> Any:
+    """YAML 1.1 reads 1e-3 as text."""
+    if isinstance(value, dict):
+        return {key: _with_numbers(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_numbers(item) for item in value]
+    return float(value) if isinstance(value, str) and _EXPONENT_NUMBER.fullmatch(value) else value
+
+
+def _extended(name: str, studies: Settings, children: list[str]) -> Any:
+    study = studies[name]
+    if not isinstance(study, dict) or "extends" not in study:
+        return study
+    parent = str(study["extends"])
+    require_known([parent], studies, "study to extend named")
+    if parent in (*children, name):
+        raise ConfigError(f"The study {name!r} extends itself.")
+    own = {key: value for key, value in study.items() if key != "extends"}
+    return merge(_extended(parent, studies, [*children, name]), {"title": None} | own)
+
+
+def _describe(problem: Any) -> str:
+    place = ".".join(map(str, problem["loc"]))
+    if problem["type"] == "extra_forbidden":
+        return f"{place}: unknown key. docs/configuration.md lists the keys."
+    given = "" if problem["type"] == "missing" else f" (got {problem['input']!r:.60})"
+    return f"{place}: {problem['msg']}{given}"
+
+
+def _check_names(config: Config) -> None:
+    if taken := config.datasets.keys() & catalogue().keys():
+        raise ConfigError(f"The data set name {taken.pop()!r} is the catalogue's. Choose another.")
+    require_known(config.default_studies, [*config.studies, *catalogue()], "study")
+    for method in config.methods.values():
+        require_known(method.per_dataset, dataset_names(config), "data set")
+    for name, study in config.studies.items():
+        if not _STUDY_NAME.fullmatch(name) or name.lower() in _TAKEN_NAMES:
+            raise ConfigError(
+                f"A study cannot be named {name!r}. Use letters, digits, - and _, and none of: "
+                f"{', '.join(sorted(_TAKEN_NAMES))}. Its `title` may be any text."
+            )
+        _check_study(study, config)
+
+
+def _check_study(study: Study, config: Config) -> None:
+    swept = [name for sweep in study.sweeps for name in sweep.datasets or []]
+    require_known(study.datasets + swept, dataset_names(config), "data set")
+    compared = [study.compare_to] if study.compare_to else []
+    require_known(study.all_methods + study.from_reference + compared, config.methods, "method")

@@ -1,0 +1,33 @@
+"""Which code, on what machine, gave a result."""
+
+import platform
+import subprocess
+from importlib import metadata
+
+from bimlc.studies.layout import SHIPPED
+
+_PACKAGES = ("bimlc", "numpy", "scipy", "scikit-learn", "numba", "snakemake")
+
+
+def provenance() -> dict[str, str]:
+    return {
+        "commit": _commit(),
+        "platform": f"{platform.system()} {platform.machine()}",
+        "python": platform.python_version(),
+        **{package: metadata.version(package) for package in _PACKAGES},
+    }
+
+
+def _commit() -> str:
+    def git(*arguments: str) -> str:
+        return subprocess.check_output(["git", "-C", SHIPPED, *arguments], text=True).strip()
+
+    if not (SHIPPED / ".git").exists():
+        return "not a git checkout"
+    try:
+        edits = git(
+            "--no-optional-locks", "status", "--porcelain", "src", "workflow", "config.yaml"
+        )
+        return git("rev-parse", "--short=10", "HEAD") + (" with edits" if edits else "")
+    except (OSError, subprocess.CalledProcessError):
+        return "unknown"

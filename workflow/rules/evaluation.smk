@@ -1,0 +1,43 @@
+# Inputs are `ancient` because an output's name already says what it was made from.
+
+
+def split_of(wildcards):
+    return SPLITS[f"results/splits/{wildcards.key}.npz"]
+
+
+def run_of(wildcards):
+    return RUNS[f"results/jobs/{wildcards.key}.npz"]
+
+
+rule split:
+    input:
+        data=lambda wildcards: ancient(split_of(wildcards).data.path),
+    output:
+        "results/splits/{key}.npz",
+    log:
+        "results/logs/splits/{key}.log",
+    params:
+        splitting=lambda wildcards: as_json(split_of(wildcards).splitting),
+    priority: 1000
+    shell:
+        "{PYTHON:q} {SCRIPTS:q}/split.py {params.splitting:q} {input:q} {output:q} > {log:q} 2>&1"
+
+
+rule evaluate:
+    input:
+        data=lambda wildcards: ancient(run_of(wildcards).split.data.path),
+        splits=lambda wildcards: ancient(run_of(wildcards).split.path),
+    output:
+        "results/jobs/{key}.npz",
+    log:
+        "results/logs/jobs/{key}.log",
+    params:
+        job=lambda wildcards: as_json(run_of(wildcards).job),
+        code=lambda wildcards: run_of(wildcards).code,
+    # Snakemake limits BLAS to this. A fixed number keeps the results the same on any core count.
+    threads: 1
+    # Fold by fold, so that a broken method shows early and the time left can be estimated.
+    priority: lambda wildcards: -run_of(wildcards).job.folds[0]
+    shell:
+        "{PYTHON:q} {SCRIPTS:q}/evaluate.py {params.job:q} {params.code} {input:q} {output:q}"
+        " > {log:q} 2>&1"
