@@ -30,6 +30,7 @@ studies:
       seed: 0
       select_by: [hamming_loss, macro_f1, micro_f1]
       scale: false
+      tune_thresholds: true  # a paper's study never shows these; `extended` shares the jobs
     sweeps:  # Figure 2
       - &figure-2
         datasets: [corel5k]

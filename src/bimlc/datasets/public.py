@@ -42,6 +42,7 @@ def load_public(entry: Entry, folder: Path, mirror: str | None) -> Dataset:
     if shape != entry.shape or (entry.content and entry.content != content_digest(data)):
         raise DatasetError(
             f"{entry.name} was read with shape {shape} and content {content_digest(data)}, but the "
-            f"catalogue has {entry.shape} and {entry.content}. Remove {folder / entry.name} and retry."
+            f"catalogue has {entry.shape} and {entry.content}. Remove {folder / entry.name}, "
+            "and try again."
         )
     return replace(data, n_train=None)

@@ -65,9 +65,8 @@ class Table:
         row = int(is_bad.argmax())
         text = self.texts(index)[row]
         content = f"holds {text[:60]!r}" if text else "has no value"
-        return DatasetError(
-            f"{self.path}, line {self.lines[row]}: column {self.names[index]!r} {content}. {problem}"
-        )
+        place = f"{self.path}, line {self.lines[row]}"
+        return DatasetError(f"{place}: column {self.names[index]!r} {content}. {problem}")
 
     @cached_property
     def _by_column(self) -> Any:

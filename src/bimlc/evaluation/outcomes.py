@@ -1,6 +1,5 @@
 """A job's outcomes on disk."""
 
-from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +12,16 @@ def save_outcomes(path: Path, outcomes: list[Outcome], provenance: dict[str, Any
     records = []
     arrays: dict[str, Any] = {}
     for outcome in outcomes:
-        record = asdict(replace(outcome, winners=[]))
-        for position, winner in enumerate(outcome.winners):
-            suffix = f"{outcome.fold}_{outcome.setting}_{position}"
-            names = {kind: f"{kind}_{suffix}" for kind in winner.arrays}
+        trials = [{k: v for k, v in vars(t).items() if k != "thresholds"} for t in outcome.trials]
+        winners: list[dict[str, Any]] = []
+        for winner in outcome.winners:
+            cell = f"{outcome.fold}_{outcome.setting}"
+            # The winners at one grid point have the same scores.
+            owner = {
+                kind: winner.trial if kind == "scores" else len(winners) for kind in winner.arrays
+            }
+            names = {kind: f"{kind}_{cell}_{number}" for kind, number in owner.items()}
             arrays |= {name: winner.arrays[kind] for kind, name in names.items()}
-            record["winners"].append({**vars(winner), "arrays": names})
-        records.append(record)
+            winners.append({**vars(winner), "arrays": names})
+        records.append({**vars(outcome), "trials": trials, "winners": winners})
     save_archive(path, {"outcomes": records, "provenance": provenance}, arrays)

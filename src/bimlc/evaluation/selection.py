@@ -1,20 +1,19 @@
-"""Fit a method to training rows, and choose its parameters on validation rows."""
+"""Choose a method's parameters and thresholds on held-out training rows."""
 
-import warnings
-from collections.abc import Hashable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 
-from bimlc.datasets.dataset import Dataset
-from bimlc.evaluation.estimators import build_estimator
+from bimlc.datasets.dataset import Dataset, take_rows
 from bimlc.evaluation.metrics import direction, score_predictions
-from bimlc.evaluation.preprocessing import fit_preprocessing
 from bimlc.evaluation.specs import Grid, Params, Recipe
-from bimlc.models.adapter import Adapter
-from bimlc.models.arrays import Matrix
+from bimlc.evaluation.training import Trainer
+from bimlc.models.adapter import has_held_out_scores
+from bimlc.models.arrays import Array
+from bimlc.models.thresholds import best_thresholds
+
+HeldOut = Callable[[Params], tuple[Array, Array, Array]]  # the truth, predictions and scores
 
 
 class SelectionError(RuntimeError):
@@ -23,62 +22,41 @@ class SelectionError(RuntimeError):
 
 @dataclass
 class Trial:
-    """One grid point's validation metrics, or why it has none."""
+    """One grid point's held-out metrics, or why it has none."""
 
     params: Params
-    metrics: dict[str, float]
+    metrics: dict[str, float] = field(default_factory=dict)
+    tuned: dict[str, float] = field(default_factory=dict)  # each under its own best thresholds
+    thresholds: dict[str, Array] = field(default_factory=dict)
     error: str | None = None
 
 
-class Trainer:
-    """Fits one recipe to one set of rows, at any number of grid points.
+def search(
+    trainer: Trainer, is_validation: Array, points: list[Params], tune_for: list[str]
+) -> list[Trial]:
+    """Try each point on the validation rows or, if the estimator can leave them out, on all."""
+    if len(points) == 1 and not tune_for:
+        return [Trial(points[0])]
+    held_out = _held_out(trainer, is_validation, points[0])
+    trials = []
+    for point in points:
+        try:
+            trials.append(_try_point(held_out, point, tune_for))
+        except Exception as error:  # a user's estimator may raise anything
+            trials.append(Trial(point, error=f"{type(error).__name__}: {error}"))
+            failure = error
+    if all(trial.error for trial in trials):
+        message = f"Every grid point failed; the last with {trials[-1].error}"
+        raise SelectionError(message) from failure
+    return trials
 
-    An estimator with `fit_cached(X, Y, cache)` may share work between those fits.
-    """
 
-    def __init__(self, recipe: Recipe, data: Dataset) -> None:
-        self.recipe = recipe
-        self.preprocessing = fit_preprocessing(data.X, data.texts, recipe.scale, recipe.impute)
-        self._X, self._Y = self.features(data), data.Y
-        self._cache: dict[Hashable, Any] = {}
-
-    def features(self, data: Dataset) -> Matrix:
-        return self.preprocessing.apply(data.X, data.texts)
-
-    def fit(self, params: Params) -> tuple[Any, dict[str, Any]]:
-        """The fitted estimator and its diagnostics."""
-        recipe = self.recipe
-        estimator = build_estimator(recipe.estimator, recipe.params | params, recipe.seed)
-        np.random.seed(recipe.seed)  # noqa: NPY002  For estimators that have no random_state.
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", ConvergenceWarning)
-            if hasattr(estimator, "fit_cached"):
-                estimator.fit_cached(self._X, self._Y, self._cache)
-            else:
-                estimator = Adapter(estimator).fit(self._X, self._Y)
-        for warning in {str(warning.message): warning for warning in caught}.values():
-            warnings.warn(warning.message, stacklevel=2)
-        found = getattr(estimator, "diagnostics_", {})
-        diagnostics = {name: np.asarray(value).tolist() for name, value in found.items()}
-        if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
-            diagnostics["converged"] = False
-        return estimator, diagnostics
-
-    def try_points(self, points: list[Params], validation: Dataset, fixed: Params) -> list[Trial]:
-        X, trials = self.features(validation), []
-        for point in points:
-            try:
-                predicted = self.fit(point | fixed)[0].predict(X)
-            except Exception as error:  # a user's estimator may raise anything
-                trials.append(Trial(point, {}, f"{type(error).__name__}: {error}"))
-                failure = error
-            else:
-                trials.append(Trial(point, score_predictions(validation.Y, predicted)))
-        if all(trial.error for trial in trials):
-            raise SelectionError(
-                f"Every grid point failed; the last with {trials[-1].error}"
-            ) from failure
-        return trials
+def best_trial(trials: list[Trial], metric: str, tuned: bool = False) -> Trial:
+    """A tie goes to the first grid point."""
+    fitted = [trial for trial in trials if not trial.error]
+    if len(fitted) == 1:
+        return fitted[0]
+    return max(fitted, key=lambda t: direction(metric) * (t.tuned if tuned else t.metrics)[metric])
 
 
 def sized_grid(recipe: Recipe, data: Dataset) -> Grid:
@@ -92,7 +70,21 @@ def sized_grid(recipe: Recipe, data: Dataset) -> Grid:
     return grid
 
 
-def best_trial(trials: list[Trial], metric: str) -> Trial:
-    """A tie goes to the first grid point."""
-    fitted = (trial for trial in trials if not trial.error)
-    return max(fitted, key=lambda trial: direction(metric) * trial.metrics[metric])
+def _held_out(trainer: Trainer, is_validation: Array, any_point: Params) -> HeldOut:
+    def left_out(params: Params) -> tuple[Array, Array, Array]:
+        scores = trainer.fit(params).estimator.held_out_scores()
+        return trainer.data.Y, scores > 0, scores
+
+    if has_held_out_scores(trainer.build(any_point)):
+        return left_out
+    inner = Trainer(trainer.recipe, take_rows(trainer.data, np.flatnonzero(~is_validation)))
+    validation = take_rows(trainer.data, np.flatnonzero(is_validation))
+    X = inner.features(validation)
+    return lambda params: (validation.Y, *inner.fit(params).apply(X))
+
+
+def _try_point(held_out: HeldOut, point: Params, tune_for: list[str]) -> Trial:
+    Y, predicted, scores = held_out(point)
+    thresholds = {metric: best_thresholds(scores, Y, metric) for metric in tune_for}
+    tuned = {m: score_predictions(Y, scores > thresholds[m])[m] for m in tune_for}
+    return Trial(point, score_predictions(Y, predicted), tuned, thresholds)

@@ -40,6 +40,8 @@ class Job:
     select_by: list[str]
     settings: list[Params] = field(default_factory=lambda: [{}])  # swept, not selected
     keep_predictions: bool = True
+    tune_thresholds: bool = False
+    max_seconds: int | None = None  # of processor time, for each fold
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Job":

@@ -6,7 +6,6 @@ from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
 
 from bimlc.archives import load_arrays, save_archive
 from bimlc.datasets.dataset import Dataset, content_digest
@@ -98,15 +97,24 @@ def _test_rows(
     if how.splits == "repeated":
         return [hold_out(rows, how.test_share, rng)[1] for _ in range(how.n_splits)]
     shuffled = rng.permutation(rows)
-    if how.splits == "stratified" and len(rows) >= how.n_splits:
-        return [shuffled[test] for test in _stratify(Y[shuffled], how.n_splits, how.seed)]
+    if how.splits == "stratified":
+        return [shuffled[test] for test in _stratify(Y[shuffled], how.n_splits)]
     return np.array_split(shuffled, how.n_splits)
 
 
-def _stratify(Y: np.ndarray, n_splits: int, seed: int) -> list[np.ndarray]:
-    """Iterative stratification (Sechidis et al. 2011)."""
-    from skmultilearn.model_selection import IterativeStratification  # slow to import
+def _stratify(Y: np.ndarray, n_splits: int) -> list[np.ndarray]:
+    """Iterative stratification (Sechidis et al. 2011): deal out the rarest label's rows first.
 
-    np.random.seed(seed)  # noqa: NPY002  It draws from the global generator.
-    folds = IterativeStratification(n_splits, order=1).split(Y, sparse.lil_matrix(Y))
-    return [test for _, test in folds]
+    scikit-multilearn's takes the labels in their order of appearance, so rare ones clump.
+    """
+    counts = np.c_[Y, np.ones(len(Y), int)]  # the last column places the rows without labels
+    left = counts.sum(axis=0)
+    wanted = np.tile(left / n_splits, (n_splits, 1))
+    fold_of = np.full(len(Y), -1)
+    while left.any():
+        label = np.where(left > 0, left, np.inf).argmin()
+        for row in np.flatnonzero((counts[:, label] == 1) & (fold_of < 0)):
+            fold_of[row] = np.lexsort((wanted[:, -1], wanted[:, label]))[-1]
+            wanted[fold_of[row]] -= counts[row]
+            left -= counts[row]
+    return [np.flatnonzero(fold_of == fold) for fold in range(n_splits)]

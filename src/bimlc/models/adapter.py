@@ -25,6 +25,7 @@ class Adapter(BaseEstimator):
         self.estimator = estimator
 
     def fit(self, X: Matrix, Y: Array) -> Self:
+        self.n_samples_ = len(Y)
         self.varying_ = Y.min(axis=0) < Y.max(axis=0)
         self.constants_ = Y.max(axis=0).astype(np.int8)
         self.estimator_ = clone(self.estimator)
@@ -52,6 +53,21 @@ class Adapter(BaseEstimator):
             return self._call("predict_proba", X, self.constants_) - 0.5
         return self._call("predict", X, self.constants_) - 0.5
 
+    def held_out_scores(self) -> Array:
+        """The training rows' scores, where `has_held_out_scores` says that there are such."""
+        forest = self.estimator_
+        if not self.varying_.any():
+            output = np.empty((self.n_samples_, 0))
+        elif hasattr(forest, "held_out_scores"):
+            output = forest.held_out_scores()
+        elif hasattr(forest, "oob_prediction_"):
+            output = forest.oob_prediction_ - 0.5
+        else:
+            output = forest.oob_decision_function_[:, 1] - 0.5
+        scores = np.tile(self.constants_ - 0.5, (self.n_samples_, 1))
+        scores[:, self.varying_] = output.reshape(self.n_samples_, self.varying_.sum())
+        return scores
+
     def _is_regressor(self) -> bool:
         return _has_tags(self.estimator) and get_tags(self.estimator).estimator_type == "regressor"
 
@@ -74,8 +90,16 @@ class Adapter(BaseEstimator):
         if output.shape != expected:
             name = type(self.estimator).__name__
             raise ValueError(f"{name}.{method} gave the shape {output.shape}, not {expected}.")
+        if not np.isfinite(output).all():
+            raise ValueError(f"{type(self.estimator).__name__}.{method} gave NaN or infinity.")
         result[:, self.varying_] = output
         return result
+
+
+def has_held_out_scores(estimator: Any) -> bool:
+    """Whether one fit also scores each training row as if unseen: left out, or out of the bag."""
+    is_bagged = getattr(estimator, "oob_score", False) and not _takes_one_target(estimator)
+    return bool(is_bagged) or hasattr(estimator, "held_out_scores")
 
 
 def _is_from(estimator: Any, package: str) -> bool:

@@ -74,8 +74,13 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator, ABC):
         check_is_fitted(self, "classes_")
         checked = _check_features(X)
         validate_data(self, X, reset=False, skip_check_array=True)
-        batches = gen_batches(checked.shape[0], _BATCH_ROWS)
-        return np.concatenate([function(best_storage(checked[rows])) for rows in batches])
+        result = np.empty(0)
+        for rows in gen_batches(checked.shape[0], _BATCH_ROWS):
+            batch = function(best_storage(checked[rows]))
+            if rows.start == 0:
+                result = np.empty((checked.shape[0], batch.shape[1]), batch.dtype)
+            result[rows] = batch
+        return result
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "classes_")

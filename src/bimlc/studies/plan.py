@@ -128,8 +128,10 @@ def _runs(study: Study, sweep: Sweep, data: Input, name: str, method: Method) ->
         if not select_by and any(len(values) > 1 for values in recipe.grid.values()):
             raise ConfigError(f"{name!r} has a grid, so `select_by` must name a metric.")
         spelled = [format_setting(changes | setting) for setting in settings]
-        for folds in _fold_groups(protocol, sweep):
-            job = Job(recipe, folds, list(select_by), settings, protocol.keep_predictions)
+        tune = protocol.tune_thresholds and method.has_scores and not sweep.settings
+        options = protocol.keep_predictions, tune and bool(select_by), method.max_seconds
+        for folds in _fold_groups(protocol, sweep, method):
+            job = Job(recipe, folds, list(select_by), settings, *options)
             code = code_digest(job)
             identity = digest(data.identity, vars(split.splitting), asdict(job))
             file = f"{folds[0]}-{digest(split.path, identity, code)}.npz"
@@ -145,10 +147,11 @@ def _split(data: Input, protocol: Protocol) -> Split:
     return Split(data, splitting, str(SPLITS / f"{slug(data.name)}-{key}.npz"))
 
 
-def _fold_groups(protocol: Protocol, sweep: Sweep) -> list[list[int]]:
+def _fold_groups(protocol: Protocol, sweep: Sweep, method: Method) -> list[list[int]]:
     n_splits = 1 if protocol.splits == "predefined" else protocol.n_splits
     folds = list(range(n_splits))[: sweep.first_splits]
-    size = sweep.splits_per_job or protocol.splits_per_job
+    # Under a budget one job takes all folds, so that the first overrun ends them all.
+    size = n_splits if method.max_seconds else sweep.splits_per_job or protocol.splits_per_job
     return [folds[start : start + size] for start in range(0, len(folds), size)]
 
 

@@ -46,6 +46,8 @@ class Method(Section):
     at_most: dict[str, Literal["features", "labels"]] = {}
     per_dataset: dict[str, Variation] = {}
     max_rows: Count | None = None
+    max_seconds: Count | None = None
+    has_scores: bool = True
 
 
 class Protocol(Section):
@@ -62,6 +64,7 @@ class Protocol(Section):
     impute: bool = False
     splits_per_job: Count = 1
     keep_predictions: bool = True
+    tune_thresholds: bool = False
 
 
 class Sweep(Section):

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.ensemble import ExtraTreesRegressor, RandomForestClassifier
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVR, LinearSVC
+from skmultilearn.ensemble import RakelO
+from skmultilearn.problem_transform import BinaryRelevance, ClassifierChain, LabelPowerset
+from support import learnable, three_metrics
+
+from bimlc.models.adapter import Adapter, has_held_out_scores
+
+FORESTS = [
+    RandomForestClassifier(40, oob_score=True, random_state=0),
+    ExtraTreesRegressor(40, bootstrap=True, oob_score=True, random_state=0),
+]
+OTHERS = [
+    LogisticRegression(),
+    LinearSVC(),
+    Ridge(),
+    SVR(),
+    GaussianNB(),
+    KNeighborsClassifier(),
+    make_pipeline(StandardScaler(), LogisticRegression()),
+    BinaryRelevance(LinearSVC()),
+    ClassifierChain(LogisticRegression()),
+    LabelPowerset(LogisticRegression()),
+    RakelO(LogisticRegression(), model_count=8, labelset_size=2),
+]
+
+
+@pytest.mark.parametrize("estimator", FORESTS + OTHERS, ids=lambda e: type(e).__name__)
+@pytest.mark.parametrize("container", [np.array, sparse.csr_array])
+def test_foreign_estimators_learn_despite_constant_labels(estimator, container):
+    X, Y = learnable(200)
+    Y = np.c_[np.zeros(200, int), Y, np.ones(200, int)]
+    model = Adapter(estimator).fit(container(X[:150]), Y[:150])
+    predicted, scores = model.predict(X[150:]), model.decision_function(container(X[150:]))
+    assert (predicted[:, [0, -1]] == [0, 1]).all()
+    assert three_metrics(Y[150:, 1:-1], predicted[:, 1:-1])[2] > 0.55
+    assert np.mean((scores > 0) == predicted) > 0.9
+
+
+@pytest.mark.parametrize("forest", FORESTS, ids=lambda e: type(e).__name__)
+@pytest.mark.parametrize("n_labels", [1, 2, 5])
+def test_out_of_bag_scores_are_informative_but_not_memorised(forest, n_labels):
+    X, Y = learnable(200, n_labels=n_labels)
+    assert has_held_out_scores(forest)
+    assert 0.7 < np.mean((Adapter(forest).fit(X, Y).held_out_scores() > 0) == Y) < 0.97
+    assert not any(map(has_held_out_scores, OTHERS))

@@ -1,0 +1,34 @@
+"""Helpers that several test files use."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+from sklearn.metrics import f1_score, hamming_loss
+
+from bimlc import Dataset
+from bimlc.evaluation.specs import Splitting
+
+FOLDS = Splitting("folds", 5, 0.2, 0.2, None, 5000, drop_absent_labels=False, seed=0)
+ROOT = Path(__file__).parents[1]
+MIRROR = os.environ.get("BIMLC_MIRROR")
+if MIRROR and "://" not in MIRROR:  # tests change the working folder
+    MIRROR = os.environ["BIMLC_MIRROR"] = str(Path(MIRROR).resolve())
+
+
+def learnable(n_samples=80, n_features=7, n_labels=5, seed=0, density=1.0):
+    """Labels that are a noisy linear function of the features."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n_samples, n_features)) * (rng.random((n_samples, n_features)) < density)
+    signal = X @ rng.normal(size=(n_features, n_labels))
+    return X, (signal / signal.std() + 0.3 * rng.normal(size=signal.shape) > 0.3).astype(int)
+
+
+def toy_dataset(n_samples):
+    X, Y = learnable(n_samples)
+    return Dataset(X, Y, [f"x{j}" for j in range(7)], list("abcde"))
+
+
+def three_metrics(Y, predicted):
+    f1 = (f1_score(Y, predicted, average=kind, zero_division=0) for kind in ("macro", "micro"))
+    return [hamming_loss(Y, predicted), *f1]
