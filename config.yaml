@@ -37,7 +37,8 @@ studies:
         methods: [bidirectional, bidirectional-no-g, bidirectional-linear]
         grid: {eta: [0.1, 10], rho: [0.1, 10]}
         settings: {n_feature_codes: [20, 50, 100, 300], n_label_codes: [20]}
-      - <<: *figure-2
+      - &figure-2-below
+        <<: *figure-2
         settings: {n_feature_codes: [50], n_label_codes: [60, 100, 140]}
 
   sensitivity:
@@ -45,6 +46,8 @@ studies:
     title: Do the verdicts on Li & Guo depend on our choices?
     paper: li-guo-2014-sensitivity
     sweeps:
+      - *figure-2
+      - *figure-2-below
       - &small-sets
         datasets: [yeast, genbase]
         methods: [br, moc-cca, ml-loc, csrl, bidirectional, bidirectional-s, bidirectional-z]

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     )
     from bimlc.models.binary_relevance import BinaryRelevanceClassifier as BinaryRelevanceClassifier
     from bimlc.models.csrl.estimator import CSRLClassifier as CSRLClassifier
+    from bimlc.models.kernel_ridge import KernelRidgeClassifier as KernelRidgeClassifier
     from bimlc.models.label_space.kernel import KernelCPLSTClassifier as KernelCPLSTClassifier
     from bimlc.models.label_space.kernel import KernelPLSTClassifier as KernelPLSTClassifier
     from bimlc.models.label_space.linear import CPLSTClassifier as CPLSTClassifier
@@ -21,12 +22,18 @@ if TYPE_CHECKING:
     from bimlc.models.label_space.sensing import (
         CompressiveSensingClassifier as CompressiveSensingClassifier,
     )
+    from bimlc.models.ml_knn import MLkNNClassifier as MLkNNClassifier
     from bimlc.models.ml_loc.estimator import MLLOCClassifier as MLLOCClassifier
     from bimlc.models.moc_cca.estimator import CCAOutputCodeClassifier as CCAOutputCodeClassifier
+    from bimlc.models.plus.estimator import (
+        BiDirectionalPlusClassifier as BiDirectionalPlusClassifier,
+    )
+    from bimlc.models.threshold_tuner import TunedThresholdClassifier as TunedThresholdClassifier
 
 # Imported on first use, so that the command line and the Snakefile start without scikit-learn.
 _HOMES = {
     "BiDirectionalClassifier": "models.bidirectional.estimator",
+    "BiDirectionalPlusClassifier": "models.plus.estimator",
     "BinaryRelevanceClassifier": "models.binary_relevance",
     "CCAOutputCodeClassifier": "models.moc_cca.estimator",
     "CPLSTClassifier": "models.label_space.linear",
@@ -36,10 +43,13 @@ _HOMES = {
     "DatasetError": "errors",
     "KernelCPLSTClassifier": "models.label_space.kernel",
     "KernelPLSTClassifier": "models.label_space.kernel",
+    "KernelRidgeClassifier": "models.kernel_ridge",
     "MLLOCClassifier": "models.ml_loc.estimator",
+    "MLkNNClassifier": "models.ml_knn",
     "OCCAClassifier": "models.label_space.linear",
     "PBRClassifier": "models.label_space.linear",
     "PLSTClassifier": "models.label_space.linear",
+    "TunedThresholdClassifier": "models.threshold_tuner",
     "read_dataset": "datasets.read",
 }
 __all__ = list(_HOMES)

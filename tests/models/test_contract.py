@@ -20,6 +20,10 @@ from bimlc.models import threads
 
 GRIDS = {
     "BiDirectionalClassifier": {"n_label_codes": [2, 4], "alpha": [0.05, 1], "eta": [1, 10]},
+    "BiDirectionalPlusClassifier": {"n_label_codes": [0, 4], "max_exact_rows": [10, 8000]},
+    "KernelRidgeClassifier": {"alpha": [0.1, 1], "gamma_scale": [0.5, 1]},
+    "MLkNNClassifier": {"n_neighbors": [3, 10]},
+    "TunedThresholdClassifier": {"objective": ["macro_f1", "hamming_loss"]},
     "BinaryRelevanceClassifier": {"C": [0.1, 1]},
     "CCAOutputCodeClassifier": {"n_components": [1, None], "C": [None, 1], "kappa": [0, 1]},
     "CPLSTClassifier": {"n_components": [2, 4], "alpha": [0.1, 50], "hat_intercept": [False, True]},

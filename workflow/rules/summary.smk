@@ -34,6 +34,7 @@ for plan in PLANS.values():
         output:
             stamp=touch(plan.stamp),
             scores=f"{folder}/scores.csv",
+            summary=f"{folder}/{layout.SUMMARY}",
             page=report(f"{folder}/report.html", caption="../report/page.rst", category=plan.name),
             tables=report(
                 directory(f"{folder}/tables"),

@@ -15,6 +15,7 @@ SPLITS = RESULTS / "splits"
 JOBS = RESULTS / "jobs"
 PLANS = RESULTS / "plans"
 LOGS = RESULTS / "logs"
+SUMMARY = "summary.txt"  # in a study's folder
 
 
 def slug(name: str) -> str:

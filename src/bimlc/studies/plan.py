@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
 from functools import cache, cached_property
 from itertools import product
+from typing import Any
 
 from bimlc.errors import ConfigError
 from bimlc.evaluation.specs import Job, Params, Recipe, Splitting, grid_points
@@ -49,7 +50,9 @@ class Plan:
     def json(self) -> str:
         methods = {name: method.model_dump() for name, method in self.methods.items()}
         content = {"name": self.name, "study": self.study.model_dump(), "methods": methods}
-        return json.dumps(content | {"runs": self.runs}, default=vars)
+        return json.dumps(
+            content | {"tuned": self.study.shows_tuned, "runs": self.runs}, default=vars
+        )
 
     @cached_property
     def digest(self) -> str:
@@ -137,7 +140,7 @@ def _runs(study: Study, sweep: Sweep, data: Input, name: str, method: Method) ->
             file = f"{folds[0]}-{digest(split.path, identity, code)}.npz"
             path = str(JOBS / slug(data.name) / slug(name) / file)
             borrowed = name in study.from_reference
-            reference = _reference_jobs().get((data.name, name, identity)) if borrowed else None
+            reference = _reference_for(study, data.name, name, identity) if borrowed else None
             yield Run(data.name, name, spelled, split, job, code, identity, path, reference)
 
 
@@ -164,15 +167,22 @@ def _reject_overlaps(runs: list[Run]) -> None:
             seen.add(cell)
 
 
+def _reference_for(study: Study, dataset: str, method: str, identity: str) -> str | None:
+    """A shipped study that has this very job, with all the scores that `study` shows."""
+    for name, about in _references().items():
+        has_metrics = set(study.metrics) <= set(about["study"]["metrics"])
+        has_scores = has_metrics and about["tuned"] >= study.shows_tuned
+        if has_scores and identity in about["jobs"].get(dataset, {}).get(method, []):
+            return name
+    return None
+
+
 @cache
-def _reference_jobs() -> dict[tuple[str, str, str], str]:
-    return {
-        (dataset, method, identity): file.parent.name
-        for file in sorted(REFERENCE.glob("*/study.json"))
-        for dataset, by_method in json.loads(file.read_bytes())["jobs"].items()
-        for method, identities in by_method.items()
-        for identity in identities
-    }
+def _references() -> dict[str, dict[str, Any]]:
+    files = sorted(
+        REFERENCE.glob("*/study.json"), key=lambda file: file.parent.name != "replication"
+    )
+    return {file.parent.name: json.loads(file.read_bytes()) for file in files}
 
 
 @cache

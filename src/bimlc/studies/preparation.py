@@ -13,7 +13,9 @@ from bimlc.studies.layout import DOWNLOADS
 from bimlc.studies.schema import OwnData
 
 
-def prepare(source: Input, mirror: str | None) -> None:
+def ensure_prepared(source: Input, mirror: str | None) -> None:
+    if Path(source.path).exists():
+        return
     if source.own is None:
         data = load_public(catalogue()[source.name], DOWNLOADS, mirror)
     else:

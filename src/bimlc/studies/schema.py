@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt
 
 Metric = Literal["hamming_loss", "macro_f1", "micro_f1"]
+Paper = Literal["li-guo-2014", "li-guo-2014-sensitivity", "li-guo-2014-extended", "chen-lin-2012"]
 Role = Literal["number", "category", "text", "id", "ignore"]
 Share = Annotated[float, Field(gt=0, lt=1)]
 Count = Annotated[StrictInt, Field(gt=0)]
@@ -86,8 +87,13 @@ class Study(Section):
     metrics: Names = ["hamming_loss", "macro_f1", "micro_f1"]
     rank_by: Metric = "micro_f1"
     compare_to: str | None = None
-    paper: Literal["li-guo-2014", "li-guo-2014-sensitivity", "chen-lin-2012"] | None = None
+    paper: Paper | None = None
     from_reference: Names = []
+
+    @property
+    def shows_tuned(self) -> bool:
+        """A replication shows the methods only as the paper ran them."""
+        return self.protocol.tune_thresholds and self.paper in (None, "li-guo-2014-extended")
 
     @property
     def all_methods(self) -> list[str]:

@@ -1,0 +1,37 @@
+# `make` sets up .venv and runs every method on yeast. `make help` lists the rest.
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.synced
+DATASETS := $(shell sed -n 's/^\([a-z0-9-]*\):$$/\1/p' src/bimlc/datasets/catalogue.yaml)
+STUDIES := replication sensitivity label-space extended
+
+.DEFAULT_GOAL := yeast
+.PHONY: $(DATASETS) $(STUDIES) replicate test lint regress reference help
+
+$(READY): pyproject.toml uv.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Needs Python 3.11 or later: make PYTHON=python3.11")'
+	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/python -m pip install --quiet uv; }
+	$(BIN)/uv sync --frozen --quiet --compile-bytecode --python $(BIN)/python
+	touch $@
+
+$(DATASETS) $(STUDIES): $(READY)
+	@$(BIN)/bimlc run $@
+
+replicate: replication  ## Li & Guo's tables and figure; a study's or a data set's name works too
+
+test: $(READY)  ## the tests
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses auto --dist worksteal
+
+lint: $(READY)  ## ruff and mypy
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+regress: yeast  ## check that the code still gives the reference results
+	$(BIN)/python workflow/scripts/regress.py
+
+reference: $(STUDIES)  ## update results/reference and the docs' tables; STUDIES=name does one
+	$(BIN)/python workflow/scripts/publish.py $(STUDIES)
+
+help:
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile

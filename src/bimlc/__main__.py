@@ -1,0 +1,3 @@
+from bimlc.cli import main
+
+main()

@@ -1,0 +1,121 @@
+"""The command line's grammar. Each command is a module of `commands`, imported only to run."""
+
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+from importlib import import_module
+from pathlib import Path
+
+from bimlc.errors import plain_errors
+
+_METRICS = ("hamming_loss", "macro_f1", "micro_f1")
+_ROLES = ("number", "category", "text", "id", "ignore")
+
+
+def main(argv: list[str] | None = None) -> None:
+    arguments = _parser().parse_args(argv)
+    _find_writable_cache()
+    try:
+        with plain_errors():
+            import_module(f"bimlc.commands.{arguments.command}").main(arguments)
+    except KeyboardInterrupt:
+        print("\nStopped. The same command goes on from the finished jobs.", file=sys.stderr)
+        sys.exit(130)
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser("bimlc", description="Benchmark multi-label classifiers, and use one.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> ArgumentParser:
+        description = f"{summary[0].upper()}{summary[1:]}."
+        return commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
+
+    run = command("run", "run a study, a slice of one, or a comparison on your own file")
+    run.add_argument("study", nargs="?", help="default: the replication on yeast")
+    run.add_argument("--datasets", nargs="+", metavar="NAME", help="instead of the study's")
+    run.add_argument("--methods", nargs="+", metavar="NAME", help="instead of the study's")
+    run.add_argument(
+        "--reference",
+        action="store_true",
+        help="take the shipped scores wherever data, splits and settings match",
+    )
+    run.add_argument("--cores", type=_count, metavar="N", help="default: all")
+    run.add_argument("--data", dest="file", type=Path, help="compare the methods on this file")
+    run.add_argument("--test", type=Path, metavar="FILE", help="test on this file, not on folds")
+    run.add_argument("--stratify", action="store_true", help="spread each label over the folds")
+    run.add_argument("--folds", type=_count, metavar="N", help="default: 5")
+
+    listing = command("list", "show the studies, data sets and methods")
+    describe = command("describe", "show what is read from a data file")
+    describe.add_argument("file", type=Path)
+
+    fit = command("fit", "select a method's parameters on a data file, and save the model")
+    fit.add_argument("file", type=Path)
+    fit.add_argument("--method", default="bidirectional-plus", help="default: %(default)s")
+    fit.add_argument(
+        "--no-thresholds", action="store_true", help="predict as the method does, without tuning"
+    )
+    fit.add_argument("-o", "--output", type=Path, metavar="MODEL", help="default: NAME.bimlc")
+
+    predict = command("predict", "label the rows of a file with a saved model")
+    predict.add_argument("model", type=Path)
+    predict.add_argument("file", type=Path)
+    predict.add_argument(
+        "--keep", nargs="+", default=[], metavar="COLUMN", help="copy these columns as well"
+    )
+    predict.add_argument("-o", "--output", type=Path, help="default: NAME-predictions.csv")
+
+    for reader in (run, describe, fit):
+        _add_reading_options(reader)
+    for trainer in (run, fit):
+        _add_training_options(trainer)
+    for configurable in (run, listing, fit, predict):
+        configurable.add_argument(
+            "--config", type=Path, metavar="FILE", help="your own methods, data sets or studies"
+        )
+    return parser
+
+
+def _add_reading_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--labels",
+        nargs="+",
+        metavar="LABEL",
+        help="0/1 columns, one column of tags, a count of trailing columns, or a MULAN XML file",
+    )
+    parser.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        type=_column_role,
+        metavar="NAME=ROLE",
+        help=f"read a column as one of: {', '.join(_ROLES)}",
+    )
+
+
+def _add_training_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--metric", choices=_METRICS, help="what counts most; default: micro_f1")
+    parser.add_argument("--scale", action="store_true", help="standardise the features")
+    parser.add_argument("--impute", action="store_true", help="fill each gap with the median")
+    parser.add_argument("--seed", type=int, metavar="N", help="default: 0")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
+def _column_role(text: str) -> tuple[str, str]:
+    name, equals, role = text.rpartition("=")
+    if not equals or role not in _ROLES:
+        raise ArgumentTypeError(f"write NAME=ROLE, with one of: {', '.join(_ROLES)}")
+    return name, role
+
+
+def _find_writable_cache() -> None:
+    """numba and Snakemake both fail if the installation and the home folder are read-only."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
+    if not os.access(cache if cache.exists() else cache.parent, os.W_OK):
+        os.environ["XDG_CACHE_HOME"] = str(Path(".snakemake/cache").resolve())

@@ -1,0 +1,36 @@
+"""`bimlc describe`: what the reader makes of a file."""
+
+from argparse import Namespace
+
+import numpy as np
+from scipy import sparse
+
+from bimlc.commands.options import own_data
+from bimlc.datasets.table import some
+from bimlc.reporting.formats import one_line
+from bimlc.studies.preparation import read_own
+
+_RARE_BELOW = 5  # so that one of five folds must lack the label
+
+
+def main(arguments: Namespace) -> None:
+    data, schema = read_own(own_data(arguments), allow_missing=True)
+    counts, per_row = data.Y.sum(axis=0), data.Y.sum(axis=1)
+    rare = [name for name, n in zip(data.label_names, counts, strict=True) if n < _RARE_BELOW]
+    n_missing = int(np.isnan(data.X.data if sparse.issparse(data.X) else data.X).sum())
+    facts = {
+        "Rows": f"{len(data.Y):,}",
+        "Features": f"{data.X.shape[1]:,}{' (sparse)' if sparse.issparse(data.X) else ''}",
+        "  numbers": some(name for name in schema.features if name not in schema.categories),
+        "  one-hot coded": some(schema.categories),
+        "Text, for TF-IDF": some(schema.texts),
+        "Missing values": f"{n_missing:,}; --impute fills them in" if n_missing else "",
+        "Labels": f"{len(counts):,}: {some(data.label_names)}",
+        "Cardinality": f"{per_row.mean():.2f} labels a row",
+        "Rows without labels": f"{np.sum(per_row == 0):,}",
+        f"Rare (under {_RARE_BELOW} rows)": f"{len(rare):,}, all kept: {some(rare)}"
+        if rare
+        else "0",
+    }
+    lines = [f"{name:<22}{value}" for name, value in facts.items() if value] + data.notices
+    print(*map(one_line, lines), sep="\n")

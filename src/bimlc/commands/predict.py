@@ -1,0 +1,88 @@
+"""`bimlc predict`: identifiers, tags, 0/1 labels and scores for each row of a file."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from sklearn.utils import gen_batches
+
+from bimlc.commands.model_file import SavedModel, load_model
+from bimlc.commands.options import names, output_path, user_settings
+from bimlc.datasets.features import read_features, read_texts
+from bimlc.datasets.read import read_table
+from bimlc.datasets.schema import is_named_like_an_identifier
+from bimlc.datasets.table import Table, fold, some
+from bimlc.evaluation.training import Fit
+from bimlc.files import replacing
+from bimlc.spreadsheets import csv_text
+from bimlc.studies.config import load_config
+
+_BATCH_ROWS = 5000
+
+
+def main(arguments: Namespace) -> None:
+    output, kept = output_path(arguments, "-predictions.csv"), names(arguments.keep) or []
+    model = load_model(arguments.model, load_config(user_settings(arguments)))
+    schema = model.schema
+    table = read_table(
+        arguments.file, [*schema.categories, *schema.texts, *schema.identifiers, *kept]
+    )
+    identifiers = _identifiers(table, model, kept)
+    scores = [f"score:{name}" for name in model.label_names]
+    header = _distinct([*model.label_names, *identifiers, "tags", *scores])
+    n_labels, n_leading = len(scores), len(identifiers) + 1
+    header = header[n_labels : n_labels + n_leading] + header[:n_labels] + header[-n_labels:]
+    with replacing(output) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+        file.write(csv_text([header]))
+        for leading, row in zip(
+            zip(*identifiers.values(), strict=True), _rows(model, table), strict=True
+        ):
+            file.write(csv_text([[*leading, *row]]))
+    for notice in [*table.notices, *_unseen_categories(table, model)]:
+        print(notice)
+    print(f"Wrote {len(table.lines):,} rows to {output}")
+
+
+def _rows(model: SavedModel, table: Table) -> Iterator[list[Any]]:
+    X = read_features(table, model.schema, allow_missing=model.preprocessing.medians is not None)
+    texts = read_texts(table, model.schema)
+    for rows in gen_batches(X.shape[0], _BATCH_ROWS):
+        features = model.preprocessing.apply(X[rows], {name: t[rows] for name, t in texts.items()})
+        predicted, scores = Fit({}, model.estimator, {}).apply(features)
+        if model.thresholds is not None:
+            scores = scores - model.thresholds
+            predicted = (scores > 0).astype(np.int8)
+        for labels, values in zip(predicted.tolist(), scores.tolist(), strict=True):
+            tags = ";".join(compress(model.label_names, labels))
+            yield [tags, *labels, *(f"{value:.6g}" for value in values)]
+
+
+def _identifiers(table: Table, model: SavedModel, kept: list[str]) -> dict[str, list[str]]:
+    """The columns that identify the rows or, failing those, the rows' numbers."""
+    known = set(map(fold, model.schema.identifiers))
+    asked = {table.require(name, "Correct --keep.") for name in kept}
+    columns = {
+        name: table.texts(j)
+        for j, name in enumerate(table.names)
+        if j in asked or fold(name) in known or is_named_like_an_identifier(name)
+    }
+    return columns or {"row": [str(number + 1) for number in range(len(table.lines))]}
+
+
+def _unseen_categories(table: Table, model: SavedModel) -> Iterator[str]:
+    for name, categories in model.schema.categories.items():
+        values = set(map(fold, table.texts(table.require(name, ""))))
+        if unseen := sorted(values - {*categories, "", "?"}):
+            yield f"Column {name!r}: {some(unseen)} did not occur in training, and counts as a gap."
+
+
+def _distinct(header: list[str]) -> list[str]:
+    """A later column gives way, should a label be named `tags`."""
+    taken: dict[str, None] = {}
+    for name in header:
+        while name in taken:
+            name += "_"
+        taken[name] = None
+    return list(taken)

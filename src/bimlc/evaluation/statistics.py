@@ -1,0 +1,70 @@
+"""Compare methods: over the splits of one data set, and over data sets."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from scipy import stats
+
+LEVEL = 0.05
+
+
+class Difference(NamedTuple):
+    mean: float
+    low: float  # of the 95 % interval
+    high: float
+    p_value: float
+
+
+def paired_difference(differences: np.ndarray, test_share: float) -> Difference:
+    """Nadeau & Bengio's t-test, which allows for the overlap of the training sets.
+
+    The variance of the mean of k differences is s²(1/k + test rows/training rows).
+    """
+    k, mean = len(differences), float(differences.mean())
+    if k < 2:
+        return Difference(mean, -np.inf, np.inf, 1.0)
+    error = float(differences.std(ddof=1) * np.sqrt(1 / k + test_share / (1 - test_share)))
+    if error == 0:
+        return Difference(mean, mean, mean, float(mean == 0))
+    margin = error * float(stats.t.isf(LEVEL / 2, k - 1))
+    p_value = 2 * float(stats.t.sf(abs(mean) / error, k - 1))
+    return Difference(mean, mean - margin, mean + margin, p_value)
+
+
+def holm(p_values: list[float]) -> list[float]:
+    """Holm's adjusted p-values, in the given order."""
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(order))
+    scaled = np.array(p_values)[order] * np.arange(len(order), 0, -1)
+    adjusted[order] = np.minimum(np.maximum.accumulate(scaled), 1)
+    return adjusted.tolist()
+
+
+def ranks(merits: np.ndarray) -> np.ndarray:
+    """Each row's ranks, 1 for the highest merit. Ties share a rank, and NaN comes last."""
+    return stats.rankdata(np.nan_to_num(-merits, nan=np.inf), axis=1)
+
+
+def friedman_p_value(ranked: np.ndarray) -> float:
+    """Whether three methods or more (columns) differ at all over the data sets (rows)."""
+    all_tie = (ranked == ranked[:, :1]).all()
+    return 1.0 if all_tie else float(stats.friedmanchisquare(*ranked.T).pvalue)
+
+
+def rank_pair_p_values(ranked: np.ndarray) -> dict[tuple[int, int], float]:
+    """Holm-adjusted tests of each pair's mean ranks, with z as in Demšar (2006)."""
+    mean, pairs = ranked.mean(axis=0), list(combinations(range(ranked.shape[1]), 2))
+    z = np.array([abs(mean[a] - mean[b]) for a, b in pairs]) / _rank_error(ranked)
+    return dict(zip(pairs, holm((2 * stats.norm.sf(z)).tolist()), strict=True))
+
+
+def critical_difference(ranked: np.ndarray) -> float:
+    """The gap in mean rank from which the first step of Holm's procedure finds a difference."""
+    n_pairs = ranked.shape[1] * (ranked.shape[1] - 1) / 2
+    return float(stats.norm.isf(LEVEL / n_pairs / 2)) * _rank_error(ranked)
+
+
+def _rank_error(ranked: np.ndarray) -> float:
+    n_datasets, n_methods = ranked.shape
+    return float(np.sqrt(n_methods * (n_methods + 1) / (6 * n_datasets)))

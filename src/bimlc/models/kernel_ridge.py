@@ -1,0 +1,102 @@
+"""Gaussian kernel ridge regression that also predicts each training row without itself."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from scipy import linalg
+from sklearn.utils import gen_batches
+
+from bimlc.models.arrays import Array, Matrix, dense
+from bimlc.models.base import MultiLabelClassifier, TrainingSet
+from bimlc.models.kernels import gaussian, natural_gamma, require_kernel_memory, squared_distances
+from bimlc.models.parameters import POSITIVE, Rule
+from bimlc.models.ridge import cholesky, solve_factored
+
+_FLOAT32_FROM = 0.01  # a smaller α would drown in float32's rounding
+_BATCH_ROWS = 2048
+_LANDMARK_JITTER = 1e-4
+
+
+@dataclass
+class KernelRidge:
+    """f(x) = ȳ + Σⱼ exp(−γ‖x − anchorⱼ‖²) coefⱼ."""
+
+    anchors: Matrix
+    gamma: float
+    coef: Array
+    mean: Array
+
+    def predict(self, X: Matrix) -> Array:
+        kernel = gaussian(squared_distances(X, self.anchors), self.gamma, self.coef.dtype)
+        return kernel @ self.coef + self.mean
+
+
+def fit_exact(
+    X: Matrix, Y: Matrix, distances: Array, gamma: float, alpha: float
+) -> tuple[KernelRidge, Array]:
+    """The model and its leave-one-out predictions, yᵢ − coefᵢ/[(K + αI)⁻¹]ᵢᵢ. ȳ stays fixed."""
+    dtype = np.float32 if alpha >= _FLOAT32_FROM else np.float64
+    factor, mean = cholesky(gaussian(distances, gamma, dtype), alpha), Y.mean(axis=0)
+    coef = solve_factored(factor, (dense(Y) - mean).astype(dtype))
+    inverse, _ = linalg.get_lapack_funcs("trtri", (factor,))(factor, lower=True, overwrite_c=True)
+    diagonal = np.einsum("ij,ij->j", inverse, inverse)
+    return KernelRidge(X, gamma, coef, mean), (dense(Y) - coef / diagonal[:, None]).astype(dtype)
+
+
+def fit_on_landmarks(
+    X: Matrix, Y: Matrix, landmarks: Matrix, gamma: float, alpha: float
+) -> tuple[KernelRidge, Array]:
+    """Nyström's approximation, in memory linear in the rows, with its leave-one-out predictions.
+
+    With C the kernel between rows and landmarks, and W that among the landmarks,
+    coef = (CᵀC + αW)⁻¹Cᵀ(Y − ȳ), and row i has the leverage cᵢ(CᵀC + αW)⁻¹cᵢᵀ.
+    """
+
+    def kernel(rows: Matrix) -> Array:
+        return gaussian(squared_distances(rows, landmarks), gamma)
+
+    mean, batches = Y.mean(axis=0), list(gen_batches(X.shape[0], _BATCH_ROWS))
+    gram, cross = alpha * kernel(landmarks), np.zeros((landmarks.shape[0], Y.shape[1]))
+    for rows in batches:
+        C = kernel(X[rows])
+        gram += C.T @ C
+        cross += C.T @ (dense(Y[rows]) - mean)
+    factor = cholesky(gram, alpha * _LANDMARK_JITTER)  # two landmarks may be equal
+    coef = solve_factored(factor, cross)
+    left_out = np.empty(Y.shape, np.float32)
+    for rows in batches:
+        C, labels = kernel(X[rows]), dense(Y[rows])
+        half = linalg.solve_triangular(factor, C.T, lower=True, check_finite=False)
+        leverage = np.einsum("ij,ij->j", half, half)
+        left_out[rows] = labels - (labels - mean - C @ coef) / (1 - leverage[:, None])
+    return KernelRidge(landmarks, gamma, coef, mean), left_out
+
+
+class KernelRidgeClassifier(MultiLabelClassifier):
+    """Exact Gaussian kernel ridge regression of the labels, rounded at ½.
+
+    Parameters
+    ----------
+    alpha : the ridge penalty.
+    gamma_scale : γ of the kernel exp(−γ‖x − x′‖²), times the sum of the features' variances.
+    """
+
+    _rules: ClassVar[dict[str, Rule]] = {"alpha": POSITIVE, "gamma_scale": POSITIVE}
+
+    def __init__(self, alpha: float = 1.0, gamma_scale: float = 1.0) -> None:
+        self.alpha = alpha
+        self.gamma_scale = gamma_scale
+
+    def held_out_scores(self) -> Array:
+        """The training rows' leave-one-out scores."""
+        return self.left_out_ - 0.5
+
+    def _fit(self, data: TrainingSet) -> None:
+        require_kernel_memory(data.X.shape[0], bytes_per_entry=16)
+        distances = data.once(squared_distances, lambda: squared_distances(data.X, data.X))
+        gamma = self.gamma_scale * natural_gamma(data.X)
+        self.ridge_, self.left_out_ = fit_exact(data.X, data.Y, distances, gamma, self.alpha)
+
+    def _scores(self, X: Matrix) -> Array:
+        return self.ridge_.predict(X) - 0.5

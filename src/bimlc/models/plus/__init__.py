@@ -1,0 +1,1 @@
+"""The bi-directional model with a non-linear predictor, and a decoder trained on its errors."""

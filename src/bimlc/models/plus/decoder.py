@@ -1,0 +1,75 @@
+"""The joint decoder: it corrects f's predictions from a feature code S and a label code Z."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+from scipy.special import expit
+from sklearn.utils.extmath import randomized_svd
+
+from bimlc.models.arrays import Array, Matrix, dense
+
+_SHARPNESS = 8
+_PENALTIES = 10 ** np.arange(-3, 3, 0.5)  # times the codes' largest squared singular value
+_TUNING_ROWS = 5000
+
+
+@dataclass
+class Decoder:
+    feature_basis: Array  # (n_features, m)
+    label_basis: Array  # (n_labels, n)
+    coef: Array
+    intercept: Array
+
+    def codes(self, view: Matrix, predicted: Array) -> Array:
+        """[S, Z]."""
+        return np.hstack([view @ self.feature_basis, _sharpened(predicted) @ self.label_basis])
+
+    def apply(self, view: Matrix, predicted: Array) -> Array:
+        return predicted + self.codes(view, predicted) @ self.coef + self.intercept
+
+
+def fit_decoder(
+    view: Matrix, held_out: Array, Y: Matrix, m: int, n: int, seed: int
+) -> tuple[Decoder, Array]:
+    """Ridge regression of f's held-out errors, and the decoded rows, each left out in turn."""
+    feature_basis, s_norm = _principal_axes(view, m, seed)
+    label_basis, z_norm = _principal_axes(_sharpened(held_out), n, seed)
+    feature_basis *= (z_norm or 1) / (s_norm or 1) / 2  # one penalty serves both codes
+    decoder = Decoder(feature_basis, label_basis, np.empty(0), np.empty(0))
+
+    H, errors = decoder.codes(view, held_out), dense(Y.astype(np.float32)) - held_out
+    code_mean, error_mean = H.mean(axis=0), errors.mean(axis=0)
+    U, s, V_t = linalg.svd((H - code_mean).astype(np.float32), full_matrices=False)
+    errors -= error_mean
+    rotated = U.T @ errors
+
+    def left_out_errors(penalty: float, rows: slice) -> Array:
+        shrinkage = s**2 / (s**2 + penalty)
+        leverage = U[rows] ** 2 @ shrinkage + 1 / len(U)
+        return (errors[rows] - U[rows] * shrinkage @ rotated) / np.maximum(1 - leverage, 1e-6)[
+            :, None
+        ]
+
+    spread = slice(None, None, len(U) // _TUNING_ROWS + 1)
+    penalties = (_PENALTIES * max(s.max(initial=0) ** 2, 1e-6)).tolist()
+    penalty = min(penalties, key=lambda p: np.sum(left_out_errors(p, spread) ** 2))
+    decoder.coef = V_t.T * (s / (s**2 + penalty)) @ rotated
+    decoder.intercept = error_mean - code_mean @ decoder.coef
+    return decoder, dense(Y.astype(np.float32)) - left_out_errors(penalty, slice(None))
+
+
+def _sharpened(predicted: Array) -> Array:
+    """Nearly 0/1. A linear code would repeat what f already is."""
+    return expit(_SHARPNESS * (predicted - 0.5))
+
+
+def _principal_axes(matrix: Matrix, count: int, seed: int) -> tuple[Array, float]:
+    """The leading axes of a sample of the rows, and the norm of that sample along them."""
+    sample = matrix[:: matrix.shape[0] // _TUNING_ROWS + 1]
+    if isinstance(sample, np.ndarray):
+        sample = sample - sample.mean(axis=0)
+    if count == 0:
+        return np.empty((matrix.shape[1], 0)), 0.0
+    _, values, axes = randomized_svd(sample, min(count, *sample.shape), random_state=seed)
+    return axes.T, float(np.linalg.norm(values))

@@ -1,0 +1,1 @@
+"""Tables, figures, verdicts and the report, from a study's result files alone."""

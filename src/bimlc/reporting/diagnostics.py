@@ -1,0 +1,101 @@
+"""What lies behind the scores: the selected parameters, convergence, time and provenance."""
+
+import json
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from bimlc.reporting.document import Cell, Row, Table
+from bimlc.reporting.results import Results
+from bimlc.reporting.wording import counted, metric_name
+
+
+def diagnostic_tables(results: Results) -> list[Table]:
+    tables = [_parameters(results), _convergence(results), _time(results), _provenance(results)]
+    return [table for table in tables if table.rows]
+
+
+def holes_table(results: Results) -> Table:
+    rows: list[Row] = [
+        [hole["dataset"], results.label(hole["method"]), hole["kind"], hole["reason"]]
+        for hole in results.about["holes"]
+    ]
+    header = ["Data set", "Method", "State", "Reason"]
+    caption = "A mean is shown only where every fold has finished."
+    return Table("missing", "Missing results", header, rows, caption, text_columns=4)
+
+
+def _parameters(results: Results) -> Table:
+    fits = results.fits[results.fits["setting"].isin(results.main_settings)]
+    rows: list[Row] = []
+    grouping = ["dataset", "method", "setting", "selected_by"]
+    for (dataset, method, setting, metric), group in fits.groupby(grouping, sort=False):
+        chosen = pd.DataFrame(map(json.loads, group["params"]), dtype=object)
+        edges = Counter(name for names in group["at_edge"] for name in names.split())
+        if not chosen.empty:
+            values = "; ".join(f"{name} = {_frequencies(chosen[name])}" for name in chosen)
+            flags = ", ".join(f"{name} ({count}×)" for name, count in edges.items())
+            selector = f"{metric_name(metric)} {setting}".strip()
+            rows.append([dataset, results.label(method), selector, values, Cell(flags, "flag")])
+    return Table(
+        "parameters",
+        "Selected parameters",
+        ["Data set", "Method", "Selected by", "Values (folds)", "At the grid's edge"],
+        rows,
+        "A value is flagged if it is the least or the greatest of three or more on its grid: a "
+        "wider grid might do better.",
+        text_columns=5,
+        folded=True,
+    )
+
+
+def _frequencies(values: pd.Series) -> str:
+    counts = Counter(map(str, values)).most_common()
+    return ", ".join(f"{value} ({count})" for value, count in counts)
+
+
+def _convergence(results: Results) -> Table:
+    rows: list[Row] = []
+    for (dataset, method), group in results.fits.groupby(["dataset", "method"], sort=False):
+        refits = group.drop_duplicates(["fold", "params", "diagnostics"])
+        unconverged = sum(
+            json.loads(text).get("converged") is False for text in refits["diagnostics"]
+        )
+        failed = group.drop_duplicates(["setting", "fold"])["failed_points"].max()
+        if unconverged or failed:
+            rows.append(
+                [dataset, results.label(method), f"{unconverged} of {len(refits)}", str(failed)]
+            )
+    return Table(
+        "convergence",
+        "Unconverged fits and failed grid points",
+        ["Data set", "Method", "Tested models that did not converge", "Failed points in a fold"],
+        rows,
+        "An unconverged fit stopped at its limit of iterations. For the bi-directional model, "
+        "that limit is part of the protocol. fits.csv has each fit's diagnostics.",
+        text_columns=2,
+        folded=True,
+    )
+
+
+def _time(results: Results) -> Table:
+    setting = results.main_settings[0]
+    rows: list[Row] = []
+    for method in results.methods(setting):
+        seconds = [results.seconds(dataset, method, setting) for dataset in results.datasets]
+        rows.append([results.label(method), *("" if np.isnan(s) else f"{s:.1f}" for s in seconds)])
+    caption = "Seconds on one core for one split: the whole grid, the refits and the tests."
+    return Table("time", "Time", ["Method", *results.datasets], rows, caption)
+
+
+def _provenance(results: Results) -> Table:
+    rows: list[Row] = [["Seed", str(results.study["protocol"]["seed"])]]
+    for name, values in results.about["provenance"].items():
+        rows.append([name, ", ".join(values)])
+    for name, data in results.about["datasets"].items():
+        rows.append([name, f"content {data['content']}, splits {data['splits']}"])
+    if borrowed := results.about["borrowed"]:
+        rows.append(["From the reference results", counted(len(borrowed), "cell")])
+    caption = "The code and libraries that ran the jobs, and digests of the data."
+    return Table("provenance", "Provenance", ["Item", "Value"], rows, caption, text_columns=2)

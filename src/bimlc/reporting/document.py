@@ -1,0 +1,59 @@
+"""What a report consists of, before it has a format. All text here is plain text."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    style: str = ""  # "best", "muted", or a verdict's class
+
+
+Row = list[Cell | str]
+
+
+@dataclass
+class Table:
+    name: str  # of its files
+    title: str
+    header: list[str]
+    rows: list[Row]
+    caption: str = ""
+    notes: list[str] = field(default_factory=list)
+    footer: list[Row] = field(default_factory=list)
+    text_columns: int = 1  # the leading columns, which are set flush left
+    folded: bool = False  # a detail, which the page shows on request
+
+
+@dataclass
+class Plot:
+    name: str
+    title: str
+    caption: str
+    figure: "Figure"
+
+
+@dataclass
+class Part:
+    """What one module adds to a report."""
+
+    findings: list[str] = field(default_factory=list)
+    verdicts: list[Table] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
+    diagnostics: list[Table] = field(default_factory=list)
+
+    def __add__(self, other: "Part") -> "Part":
+        return Part(*(own + vars(other)[name] for name, own in vars(self).items()))
+
+    @property
+    def all_tables(self) -> list[Table]:
+        return self.verdicts + self.tables + self.diagnostics
+
+
+def as_cell(cell: Cell | str) -> Cell:
+    return cell if isinstance(cell, Cell) else Cell(cell)

@@ -1,0 +1,102 @@
+"""How the extended study's model stands against its targets, and what tuned thresholds add."""
+
+from itertools import product
+
+import numpy as np
+
+from bimlc.evaluation.metrics import direction
+from bimlc.reporting.comparison import method_ranks
+from bimlc.reporting.document import Part, Row, Table
+from bimlc.reporting.papers.printed import METRICS, li_guo, printed_mean
+from bimlc.reporting.results import TUNED, Results
+from bimlc.reporting.wording import listed, metric_name, percent
+
+_PLUS, _TREES = "bidirectional-plus", "extra-trees"
+
+
+def report(results: Results) -> Part:
+    part = Part(tables=[_threshold_gains(results)])
+    datasets = [dataset for dataset in li_guo().datasets if dataset in results.datasets]
+    if not datasets or not {_PLUS, _TREES} <= set(results.methods(TUNED)):
+        return part
+    label, n = results.label(_PLUS), len(datasets)
+    shortfalls = {
+        rival: [
+            f"{dataset} {metric_name(metric)}"
+            for dataset, metric in product(datasets, metrics)
+            if not direction(metric) * (_mean(results, dataset, _PLUS, metric))
+            >= direction(metric) * _mean(results, dataset, rival, metric)
+        ]
+        for rival, metrics in (("printed", METRICS[1:]), (_TREES, METRICS))
+    }
+    ratios = [
+        results.seconds(d, _TREES, TUNED) / results.seconds(d, _PLUS, TUNED) for d in datasets
+    ]
+    findings = [
+        f"On Li & Guo's data sets, {label} is at or above their printed model in "
+        f"{2 * n - len(shortfalls['printed'])} of {2 * n} F1 cells (below in: "
+        f"{listed(shortfalls['printed'])}). Its thresholds are tuned, and theirs were not.",
+        f"It is at or above tuned extra trees in {3 * n - len(shortfalls[_TREES])} of {3 * n} "
+        f"cells (below in: {listed(shortfalls[_TREES])}). The trees take {min(ratios):.1f} to "
+        f"{max(ratios):.1f} times as long.",
+        _best_ranks(results, datasets),
+    ]
+    return Part(findings, tables=[_against_rivals(results, datasets)]) + part
+
+
+def _mean(results: Results, dataset: str, method: str, metric: str) -> float:
+    if method == "printed":
+        return printed_mean(dataset, "bidirectional", metric)
+    return round(results.mean(dataset, method, metric, TUNED), 9)
+
+
+def _best_ranks(results: Results, datasets: list[str]) -> str:
+    about = results.about | {"study": results.study | {"datasets": datasets}}
+    on_five = Results(about, results.scores, results.fits)
+    ranks = np.vstack([method_ranks(on_five, metric, TUNED) for metric in METRICS]).mean(axis=0)
+    methods = results.methods(TUNED)
+    best = (f"{results.label(methods[j])} {ranks[j]:.2f}" for j in np.argsort(ranks)[:3])
+    return (
+        f"The best mean ranks over those {len(METRICS) * len(datasets)} cells, among "
+        f"{len(methods)} methods with tuned thresholds: {', '.join(best)}."
+    )
+
+
+def _against_rivals(results: Results, datasets: list[str]) -> Table:
+    methods = [
+        m for m in (_PLUS, "kernel-ridge", _TREES, "bidirectional") if m in results.methods(TUNED)
+    ]
+    rows: list[Row] = []
+    for method in [*methods, "printed"]:
+        label = "Li & Guo, as printed" if method == "printed" else results.label(method)
+        cells = (
+            " / ".join(percent(_mean(results, d, method, m), m) for m in METRICS) for d in datasets
+        )
+        rows.append([label, *cells])
+    caption = (
+        "Hamming loss / macro-F1 / micro-F1 in %. Thresholds are tuned for each metric, but in the "
+        "printed row. corel5k and mirflickr have other features than in the paper, and the "
+        "replication's audit questions the printed Hamming losses."
+    )
+    return Table("targets", "On Li & Guo's data sets", ["Method", *datasets], rows, caption)
+
+
+def _threshold_gains(results: Results) -> Table:
+    rows: list[Row] = []
+    for method in results.methods(TUNED):
+        cells = []
+        for metric in METRICS:
+            pairs = np.hstack([results.means([method], metric, setting) for setting in ("", TUNED)])
+            pairs = pairs[~np.isnan(pairs).any(axis=1)]
+            cells.append(
+                " → ".join(percent(v, metric) for v in pairs.mean(axis=0)) if len(pairs) else ""
+            )
+        rows.append([results.label(method), str(len(pairs)), *cells])
+    return Table(
+        "threshold-gains",
+        "What tuned thresholds add",
+        ["Method", "Data sets", *map(metric_name, METRICS)],
+        rows,
+        "Means in % over the data sets that a method finished: as it predicts → with thresholds "
+        "and parameters chosen for that metric.",
+    )

@@ -1,0 +1,122 @@
+"""Li & Guo's Tables 1 to 5, with each printed figure under the measured one."""
+
+from bimlc.reporting.cells import best_of, method_notes, score_cells, splits_phrase
+from bimlc.reporting.claims import judge_all
+from bimlc.reporting.document import Cell, Part, Row, Table
+from bimlc.reporting.papers.audit import audit
+from bimlc.reporting.papers.li_guo_plots import figure_2, measured_against_printed
+from bimlc.reporting.papers.printed import METRICS, li_guo, printed_text
+from bimlc.reporting.results import Results
+from bimlc.reporting.verdicts import verdict_part
+from bimlc.reporting.wording import listed, metric_name, metric_title, sentence_case
+
+_HALVES = ["bidirectional-s", "bidirectional-z"]
+_OTHER_DATA = {
+    "corel5k": "MULAN's 499 blob features, where the paper has 512 GIST features.",
+    "mirflickr": "the first 5000 images, as 128×128 centre crops, with GIST computed here.",
+}
+_DATA_NOTES = {
+    "delicious": "another random sample of 5000 rows than the paper's.",
+    "genbase": "the paper's 1186 features count the protein's identifier.",
+}
+
+
+def report(results: Results) -> Part:
+    tables = [_table_1(results)]
+    methods = [method for method in results.methods("") if method not in _HALVES]
+    if methods:
+        tables += [_scores_table(results, n, methods, m) for n, m in enumerate(METRICS, start=2)]
+    if set(_HALVES) & set(results.methods("")):
+        tables.append(_table_5(results))
+    own = Part(
+        _leaders(results, methods),
+        tables=tables,
+        plots=[*measured_against_printed(results), *figure_2(results)],
+    )
+    return verdict_part(results, judge_all(li_guo(), results)) + own + audit(results)
+
+
+def _leaders(results: Results, methods: list[str]) -> list[str]:
+    if "bidirectional" not in methods or len(methods) < 2:
+        return []
+    position, leads = methods.index("bidirectional"), []
+    for metric in METRICS:
+        rows = zip(results.datasets, results.means(methods, metric).tolist(), strict=True)
+        best = [dataset for dataset, means in rows if best_of(means, metric)[position]]
+        leads.append(f"by {metric_name(metric)} on {listed(best)}")
+    return [f"Of the data sets, the bi-directional model has the best mean {'; '.join(leads)}."]
+
+
+def _table_1(results: Results) -> Table:
+    rows: list[Row] = []
+    for name, data in results.about["datasets"].items():
+        sizes = (str(data[key]) for key in ("rows", "features", "labels"))
+        rows.append([_marked(name), *sizes, f"{data['cardinality']:.2f}"])
+        rows += _printed_row([str(size) for size in li_guo().printed["data"].get(name, [])])
+    notes = [f"{name}: {note}" for name, note in _DATA_NOTES.items() if name in results.datasets]
+    return Table(
+        "table-1",
+        "Table 1. The data sets",
+        ["Data set", "Rows", "Features", "Labels", "Cardinality"],
+        rows,
+        "Labels that are absent from a fold are dropped, so their number depends on the folds.",
+        _substitute_notes(results) + notes,
+    )
+
+
+def _scores_table(results: Results, number: int, methods: list[str], metric: str) -> Table:
+    rows: list[Row] = []
+    for dataset in results.datasets:
+        rows.append([_marked(dataset), *score_cells(results, dataset, methods, metric, "", False)])
+        rows += _printed_row([printed_text(dataset, method, metric) for method in methods])
+    added = [m for m in methods if m not in li_guo().printed["scores"][metric]]
+    return Table(
+        f"table-{number}",
+        f"Table {number}. {metric_title(metric)}",
+        ["Data set", *(results.label(m) + " (added)" * (m in added) for m in methods)],
+        rows,
+        _caption(results),
+        _substitute_notes(results) + method_notes(results, methods),
+    )
+
+
+def _table_5(results: Results) -> Table:
+    names = {"bidirectional": "S+Z", "bidirectional-s": "S", "bidirectional-z": "Z"}
+    methods = [method for method in names if method in results.methods("")]
+    rows: list[Row] = []
+    for metric in METRICS:
+        columns = [score_cells(results, d, methods, metric, "", False) for d in results.datasets]
+        for method, *cells in zip(methods, *columns, strict=True):
+            heading = sentence_case(metric_name(metric)) if method == methods[0] else ""
+            rows.append([heading, names[method], *cells])
+            printed = _printed_row([printed_text(d, method, metric) for d in results.datasets])
+            rows += [["", *row] for row in printed]
+    return Table(
+        "table-5",
+        "Table 5. The full model and its two halves, in %",
+        ["Metric", "Model", *map(_marked, results.datasets)],
+        rows,
+        _caption(results),
+        _substitute_notes(results) + method_notes(results, methods),
+        text_columns=2,
+    )
+
+
+def _caption(results: Results) -> str:
+    return (
+        f"Mean ± standard deviation over {splits_phrase(results)}, with the best in bold and the "
+        "paper's figure below. Each metric selects its own parameters. A label with no true and "
+        "no predicted positive has F1 = 0."
+    )
+
+
+def _printed_row(texts: list[str]) -> list[Row]:
+    return [[Cell(text, "muted") for text in ("printed", *texts)]] if any(texts) else []
+
+
+def _marked(dataset: str) -> str:
+    return dataset + "†" * (dataset in _OTHER_DATA)
+
+
+def _substitute_notes(results: Results) -> list[str]:
+    return [f"† {name}: {note}" for name, note in _OTHER_DATA.items() if name in results.datasets]

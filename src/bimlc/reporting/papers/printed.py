@@ -1,0 +1,26 @@
+"""Li & Guo's printed figures."""
+
+from functools import cache
+
+import numpy as np
+
+from bimlc.reporting.claims import Paper, load_paper
+
+METRICS = ["hamming_loss", "macro_f1", "micro_f1"]
+
+
+@cache
+def li_guo() -> Paper:
+    return load_paper("li-guo-2014")
+
+
+def printed_text(dataset: str, method: str, metric: str) -> str:
+    """Mean ± standard deviation in %, or "" if the paper has no such cell."""
+    paper = li_guo()
+    cells = paper.printed["scores"][metric].get(method)
+    return cells[paper.datasets.index(dataset)] if cells and dataset in paper.datasets else ""
+
+
+def printed_mean(dataset: str, method: str, metric: str) -> float:
+    text = printed_text(dataset, method, metric)
+    return float(text.split()[0]) / 100 if text else np.nan

@@ -1,0 +1,96 @@
+"""Turn a study's result files into its tables, figures and page."""
+
+import base64
+import io
+import shutil
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from bimlc.files import replacing, write_text
+from bimlc.reporting import comparison, formats
+from bimlc.reporting.diagnostics import diagnostic_tables, holes_table
+from bimlc.reporting.document import Part, Plot, as_cell
+from bimlc.reporting.overview import over_datasets, score_against_time
+from bimlc.reporting.papers import chen_lin, extension, li_guo, sensitivity
+from bimlc.reporting.plots import plot_style
+from bimlc.reporting.results import Results, load_results
+from bimlc.reporting.wording import counted
+
+_PAPERS: dict[str | None, Callable[[Results], Part]] = {
+    "li-guo-2014": li_guo.report,
+    "li-guo-2014-sensitivity": sensitivity.report,
+    "li-guo-2014-extended": extension.report,
+    "chen-lin-2012": chen_lin.report,
+}
+TABLE_FORMATS = {"md": formats.to_markdown, "tex": formats.to_latex, "csv": formats.to_csv}
+
+
+def compose(results: Results) -> Part:
+    report = Part()
+    if holes := results.about["holes"]:
+        finding = f"{counted(len(holes), 'result')} missing: see the table of missing results."
+        is_unplanned = any(hole["kind"] == "failed" for hole in holes)
+        report += Part([finding] * is_unplanned, tables=[holes_table(results)])
+    if results.scores.empty:
+        return report
+    with plot_style():
+        if paper := _PAPERS.get(results.study["paper"]):
+            report += paper(results)
+        return report + _any_study(results)
+
+
+def render(folder: Path) -> Part:
+    results = load_results(folder)
+    report = compose(results)
+    for name in ("tables", "figures"):
+        shutil.rmtree(folder / name, ignore_errors=True)
+        (folder / name).mkdir()
+    for table in report.all_tables:
+        for suffix, to_format in TABLE_FORMATS.items():
+            write_text(folder / "tables" / f"{table.name}.{suffix}", to_format(table))
+    images = {plot.name: _save(plot, folder / "figures") for plot in report.plots}
+
+    templates = FileSystemLoader(Path(__file__).parent)
+    environment = Environment(loader=templates, autoescape=True, undefined=StrictUndefined)
+    title = results.study["title"] or results.about["name"]
+    template = environment.get_template("report.html", globals={"as_cell": as_cell})
+    write_text(folder / "report.html", template.render(title=title, report=report, images=images))
+    return report
+
+
+def _any_study(results: Results) -> Part:
+    settings = [s for s in results.main_settings if comparison.ranking(results, s)]
+    tables = [comparison.ranking_table(results, setting) for setting in settings]
+    for setting in settings:
+        tables += [
+            comparison.comparison_table(results, metric, setting)
+            for metric in results.study["metrics"]
+            if len(comparison.method_ranks(results, metric, setting))
+        ]
+    tables += [comparison.sweeps_table(results), comparison.data_table(results)]
+    part = Part(
+        [comparison.ranking_finding(results, setting) for setting in settings],
+        tables=[table for table in tables if table.rows],
+        diagnostics=diagnostic_tables(results),
+    )
+    if not settings:
+        return part
+    part += Part(plots=[score_against_time(results, settings[-1])])
+    return part + over_datasets(results, settings[-1])
+
+
+def _save(plot: Plot, folder: Path) -> str:
+    """Write a PDF and a PNG, without dates, and give the PNG in base 64."""
+    formats_and_options: dict[str, Any] = {"pdf": {"CreationDate": None}, "png": {}}
+    for suffix, metadata in formats_and_options.items():
+        image = io.BytesIO()
+        with plot_style(), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # in a name; it shows as a box
+            plot.figure.savefig(image, format=suffix, dpi=150, metadata=metadata)
+        with replacing(folder / f"{plot.name}.{suffix}") as temporary:
+            temporary.write_bytes(image.getvalue())
+    return base64.b64encode(image.getvalue()).decode()

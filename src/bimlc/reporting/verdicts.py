@@ -1,0 +1,67 @@
+"""The verdicts on a paper's claims as tables, with the paired differences behind them."""
+
+from bimlc.reporting.claims import Judgement, Verdict
+from bimlc.reporting.document import Cell, Part, Row, Table
+from bimlc.reporting.results import Results
+from bimlc.reporting.wording import counted, interval, listed, metric_name
+
+
+def verdict_part(results: Results, judgements: list[Judgement]) -> Part:
+    if not judgements:
+        return Part()
+    tables = [_verdict_table(judgements), _difference_table(results, judgements)]
+    return Part([_tally(judgements)], verdicts=tables)
+
+
+def verdict_cell(verdict: Verdict, text: str = "") -> Cell:
+    return Cell(text or verdict, verdict.name.lower())
+
+
+def _tally(judgements: list[Judgement]) -> str:
+    verdicts = [judgement.verdict for judgement in judgements]
+    counts = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in Verdict)
+    text = f"Verdicts on {counted(len(verdicts), 'claim')}: {counts}."
+    if soft := sum(j.on_substitute and j.verdict == Verdict.FAILS for j in judgements):
+        text += f" Of those failures, {soft} rest on a substitute, and cannot refute the paper."
+    return text
+
+
+def _verdict_table(judgements: list[Judgement]) -> Table:
+    rows: list[Row] = []
+    for number, judgement in enumerate(judgements, start=1):
+        claim, where = judgement.claim, judgement.datasets_where
+        evidence = "; ".join(f"{v} on {listed(where(v))}" for v in Verdict if where(v))
+        verdict = verdict_cell(judgement.verdict, judgement.wording)
+        rows.append([f"{number}. {claim.text} ({claim.place})", verdict, evidence])
+    caption = (
+        "On one data set, a claim holds if the 95 % interval of every paired difference is in its "
+        "favour, and does not hold if one is wholly against it. A verdict on a substitute rests on "
+        "data or a method that stands in for the paper's."
+    )
+    header = ["Claim", "Verdict", "By data set"]
+    return Table("verdicts", "Verdicts", header, rows, caption, text_columns=3)
+
+
+def _difference_table(results: Results, judgements: list[Judgement]) -> Table:
+    def side(method: str, setting: str, factor: float = 1) -> str:
+        return f"{'' if factor == 1 else f'{factor:g} × '}{results.label(method)} {setting}".strip()
+
+    rows: list[Row] = [
+        [
+            *(str(number), c.dataset, metric_name(c.metric)),
+            *(side(*c.a), side(*c.b, judgement.claim.factor)),
+            *(verdict_cell(c.verdict), interval(c.difference)),
+        ]
+        for number, judgement in enumerate(judgements, start=1)
+        for c in judgement.comparisons
+        if c.difference
+    ]
+    return Table(
+        "differences",
+        "The paired differences behind the verdicts",
+        ["Claim", "Data set", "Metric", "A", "B", "Verdict", "A's advantage"],
+        rows,
+        "In percentage points, positive where A is better, with Nadeau and Bengio's 95 % interval.",
+        text_columns=6,
+        folded=True,
+    )

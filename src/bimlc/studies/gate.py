@@ -1,0 +1,128 @@
+"""Check that the code still gives the reference results. docs/development.md has the rules.
+
+Rounding on another processor can flip a selection between near ties. So the models are refitted
+at the recorded parameters, and the selection is checked apart, with a margin.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+
+import pandas as pd
+
+from bimlc.archives import load_header
+from bimlc.datasets.dataset import load_dataset
+from bimlc.evaluation.job import run_job
+from bimlc.evaluation.metrics import direction
+from bimlc.evaluation.splits import make_splits
+from bimlc.reporting.results import KEY, TUNED, Results
+from bimlc.studies.plan import Plan, Run
+
+# Study → data set → how many of its first splits are refitted.
+SLICES = {
+    "replication": {"delicious": 1, "mirflickr": 1, "corel5k": 1, "yeast": 5, "genbase": 5},
+    "label-space": {"yeast": 3},
+    "extended": {"yeast": 1},
+}
+
+# In percentage points, for a loss and for any other metric.
+_REFIT_TOLERANCES = {
+    "bimlc.BiDirectionalClassifier": (0.3, 1.0),
+    "other": (0.05, 0.2),
+}
+_SELECTION_MARGIN = (0.3, 1.0)
+_MEAN_TOLERANCE = (0.4, 1.2)
+
+
+@dataclass(frozen=True)
+class Check:
+    cell: str
+    expected: float
+    found: float
+    tolerance: float  # in percentage points
+
+    @property
+    def moved(self) -> float:
+        return 100 * abs(self.found - self.expected)
+
+    @property
+    def passes(self) -> bool:
+        return self.moved <= self.tolerance  # False for NaN
+
+    def __str__(self) -> str:
+        values = f"{100 * self.expected:.3f} → {100 * self.found:.3f} %"
+        return f"{self.cell}: {values}, moved {self.moved:.3f}, allowed {self.tolerance}"
+
+
+@dataclass(frozen=True)
+class Refit:
+    """One split of one run, and the reference's rows for it."""
+
+    run: Run
+    fold: int
+    recorded: pd.DataFrame  # the scores, each with its model's `params`
+
+
+def plan_refits(plan: Plan, reference: Results, n_splits: dict[str, int]) -> Iterator[Refit]:
+    recorded = reference.scores.merge(reference.fits[[*KEY, "params"]], on=KEY)
+    for run in plan.runs:
+        settings = run.settings + [TUNED] * run.job.tune_thresholds
+        own = recorded[(recorded["dataset"] == run.dataset) & (recorded["method"] == run.method)]
+        for fold in (fold for fold in run.job.folds if fold < n_splits.get(run.dataset, 0)):
+            yield Refit(run, fold, own[own["setting"].isin(settings) & (own["fold"] == fold)])
+
+
+def check_refit(refit: Refit) -> list[Check]:
+    run, place = refit.run, f"{refit.run.dataset} {refit.run.method} fold {refit.fold}"
+    if refit.recorded.empty:
+        return [Check(f"{place}, which the reference lacks", float("nan"), float("nan"), 0)]
+    tuned = bool((refit.recorded["setting"] == TUNED).any())
+    swept = dict(zip(run.settings, run.job.settings, strict=True)) | {TUNED: {}}
+    models = list(refit.recorded.groupby(["setting", "params"]))
+    job = replace(
+        run.job,
+        recipe=replace(run.job.recipe, grid={}),
+        folds=[refit.fold],
+        settings=[json.loads(params) | swept[setting] for (setting, params), _ in models],
+        tune_thresholds=tuned,
+    )
+    data = load_dataset(Path(run.split.data.path))
+    outcomes = run_job(job, data, make_splits(data, run.split.splitting))
+    tolerances = _REFIT_TOLERANCES.get(job.recipe.estimator, _REFIT_TOLERANCES["other"])
+    checks = []
+    for ((setting, _), rows), outcome in zip(models, outcomes, strict=True):
+        winners = [winner for winner in outcome.winners if winner.tuned == (setting == TUNED)]
+        for row in rows.itertuples():
+            (found,) = (w.metrics[row.metric] for w in winners if row.selected_by in w.selected_by)
+            cell = f"{place} [{setting}] by {row.selected_by or 'nothing'}: {row.metric}"
+            checks.append(Check(cell, row.value, found, _for_metric(tolerances, row.metric)))
+    return checks
+
+
+def check_selection(plan: Plan, reference: Results) -> Iterator[Check]:
+    """In a fresh run of `plan`, the recorded parameters validate nearly as well as the best."""
+    recorded = reference.fits.set_index(KEY)["params"]
+    for run in plan.runs:
+        for outcome, metric in product(load_header(Path(run.path))["outcomes"], run.job.select_by):
+            params = json.loads(recorded[run.dataset, run.method, "", metric, outcome["fold"]])
+            trials = [trial for trial in outcome["trials"] if not trial["error"]]
+            best = max((t["metrics"][metric] for t in trials), key=lambda v: direction(metric) * v)
+            own = next(
+                (t["metrics"][metric] for t in trials if t["params"] == params), float("nan")
+            )
+            cell = f"{run.dataset} {run.method} fold {outcome['fold']}: best validation {metric}"
+            yield Check(cell, best, own, _for_metric(_SELECTION_MARGIN, metric))
+
+
+def check_means(fresh: Results, reference: Results) -> Iterator[Check]:
+    for cell in product(fresh.datasets, reference.methods(""), reference.study["metrics"]):
+        tolerance = _for_metric(_MEAN_TOLERANCE, cell[-1])
+        yield Check(
+            f"mean of {' '.join(cell)}", reference.mean(*cell), fresh.mean(*cell), tolerance
+        )
+
+
+def _for_metric(tolerances: tuple[float, float], metric: str) -> float:
+    return tolerances[direction(metric) > 0]
