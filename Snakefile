@@ -22,6 +22,7 @@ rule all:
 
 onstart:
     preflight.start(requested_plans())
+    stop_idle_scheduling()
 
 
 onerror:

@@ -86,10 +86,23 @@ studies:
         methods: [plst-kernel, kernel-cplst, cs]
         select_by: [hamming_loss]
 
+  extended:
+    extends: replication
+    title: Beyond the paper, with today's baselines and tuned thresholds
+    paper: li-guo-2014-extended
+    datasets: [corel5k, delicious, yeast, genbase, mirflickr, bibtex, emotions, enron, medical, scene]
+    methods: [bidirectional-plus, kernel-ridge, extra-trees, logistic, chain, label-powerset, rakel,
+              ml-knn, br, cplst, moc-cca, ml-loc, csrl, bidirectional]
+    compare_to: bidirectional-plus
+    metrics: [hamming_loss, macro_f1, micro_f1, subset_accuracy, example_f1, ranking_loss,
+              ranking_average_precision, precision_at_1, precision_at_3, precision_at_5]
+    sweeps: []
+
   # What `bimlc run --data FILE` does. No row and no label is dropped.
   own-data:
-    methods: [br, cplst, moc-cca, ml-loc, csrl, bidirectional]
-    protocol: {splits: folds, n_splits: 5, seed: 0}
+    methods: [bidirectional-plus, kernel-ridge, extra-trees, logistic, br, cplst, moc-cca, ml-loc,
+              csrl, bidirectional]
+    protocol: {splits: folds, n_splits: 5, seed: 0, tune_thresholds: true}
 
 # Within a grid, a tie goes to the first point. `at_most` caps a grid at the data's size.
 methods:
@@ -167,6 +180,17 @@ methods:
     {<<: *bidirectional, label: Without g, note: null, params: {rho: 0}}
   bidirectional-linear:
     {<<: *bidirectional, label: Without σ, note: null, params: {activation: linear}}
+
+  bidirectional-plus:
+    label: Bi-directional plus
+    estimator: bimlc.BiDirectionalPlusClassifier
+    params: {objective: null}  # a study tunes the thresholds itself, and shows both results
+
+  kernel-ridge:
+    label: Kernel ridge
+    estimator: bimlc.KernelRidgeClassifier
+    max_rows: 20000
+    grid: {gamma_scale: [0.25, 0.7, 2], alpha: [0.03, 0.3, 1, 3]}
 
   pbr: {label: PBR, estimator: bimlc.PBRClassifier}
   occa: {label: OCCA, estimator: bimlc.OCCAClassifier}

@@ -5,3 +5,4 @@ ignore-incomplete: true
 rerun-triggers: [mtime]
 keep-going: true
 scheduler: greedy
+max-jobs-per-timespan: 1000000/1s

@@ -20,3 +20,9 @@ SCRIPTS = Path(workflow.basedir) / "workflow" / "scripts"
 
 def as_json(value):
     return json.dumps(value, default=vars)
+
+
+def stop_idle_scheduling():
+    """In Snakemake 9.27, each finished job starts a timer that wakes the scheduler once a second
+    for ever, in case of a rate limit. They soon take a core. Our profile sets no such limit."""
+    workflow.scheduler._schedule_reevalutation = lambda delay: None
