@@ -231,3 +231,53 @@ methods:
     estimator: bimlc.CompressiveSensingClassifier
     note: the sparsity is 1, 2 or 4 times the mean number of labels, rounded up.
     grid: {sparsity_scale: [1, 2, 4]}
+
+  extra-trees:
+    label: Extra trees
+    estimator: sklearn.ensemble.ExtraTreesRegressor
+    params: {n_estimators: 100, bootstrap: true, oob_score: true}
+    max_rows: 50000
+    grid: {max_features: [sqrt, 0.3], min_samples_leaf: [1, 3]}
+    per_dataset:  # with hundreds of labels, one forest of the grid above takes minutes
+      corel5k: &many-labels
+        grid: {max_features: [sqrt], min_samples_leaf: [1, 2, 5]}
+      bibtex: *many-labels
+      delicious:  # leaves of one row would take 4 GB
+        grid: {max_features: [sqrt], min_samples_leaf: [2, 5]}
+
+  logistic:
+    label: Logistic
+    estimator: sklearn.linear_model.LogisticRegression
+    params: {solver: liblinear}
+    grid: {C: [0.1, 1, 10, 100]}
+
+  chain:
+    label: Chain
+    estimator: skmultilearn.problem_transform.ClassifierChain
+    params:
+      classifier: {estimator: sklearn.linear_model.LogisticRegression, params: {solver: liblinear}}
+      require_dense: [false, true]
+    max_seconds: 60
+    grid: &base-grid {classifier__C: [0.3, 3, 30]}
+
+  label-powerset:
+    label: Label powerset
+    estimator: bimlc.models.multilearn.LabelPowerset
+    params:
+      classifier: &multinomial {estimator: sklearn.linear_model.LogisticRegression}
+      require_dense: [false, false]
+    max_seconds: 60
+    grid: *base-grid
+
+  rakel:
+    label: RAkEL
+    estimator: bimlc.models.multilearn.Rakel
+    params: {classifier: *multinomial}
+    max_seconds: 60
+    grid: *base-grid
+
+  ml-knn:
+    label: ML-kNN
+    estimator: bimlc.MLkNNClassifier
+    max_rows: 100000
+    grid: {n_neighbors: [5, 10, 20, 40]}
