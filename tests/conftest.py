@@ -1,4 +1,5 @@
 import os
+import shutil
 from functools import cache
 from pathlib import Path
 
@@ -11,8 +12,8 @@ from bimlc.datasets.public import load_public
 from bimlc.studies.layout import DOWNLOADS
 
 
-def _lacking(what):
-    reason = f"needs {what}: set BIMLC_MIRROR to a folder that has it"
+def _lacking(what, remedy="set BIMLC_MIRROR to a folder that has it"):
+    reason = f"needs {what}: {remedy}"
     (pytest.fail if os.environ.get("BIMLC_REQUIRE_DATA") else pytest.skip)(reason)
 
 
@@ -79,3 +80,8 @@ def folder(tmp_path, monkeypatch):
     (working := tmp_path / "my work").mkdir()
     monkeypatch.chdir(working)
     return working
+
+
+@pytest.fixture
+def pdflatex():
+    return shutil.which("pdflatex") or _lacking("pdflatex", "install TeX Live")

@@ -1,6 +1,7 @@
 """Helpers that several test files use."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -32,3 +33,13 @@ def toy_dataset(n_samples):
 def three_metrics(Y, predicted):
     f1 = (f1_score(Y, predicted, average=kind, zero_division=0) for kind in ("macro", "micro"))
     return [hamming_loss(Y, predicted), *f1]
+
+
+def compile_latex(pdflatex, folder, tables):
+    """The end of the log if it fails, else ""."""
+    body = "\\clearpage\n".join(tables)
+    preamble = r"\documentclass{article}\usepackage{booktabs}"
+    (folder / "t.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}")
+    command = [pdflatex, "-interaction=nonstopmode", "-halt-on-error", "t.tex"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    return done.stdout[-1000:] if done.returncode else ""

@@ -27,6 +27,7 @@ _BUILT_IN = ("bimlc", "sklearn", "skmultilearn")
 # Classes that hold data only, beside the estimators that skops itself trusts.
 _TRUSTED_MODULES = (
     "bimlc.models.",
+    "scipy.sparse._csr.",
     *(f"sklearn.{name}." for name in ("_loss", "ensemble", "metrics", "neighbors", "tree")),
     *(f"skmultilearn.{name}." for name in ("adapt", "cluster", "ensemble", "problem_transform")),
 )

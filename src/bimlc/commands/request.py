@@ -40,7 +40,9 @@ def requested_settings(arguments: Namespace) -> Settings:
         changed = merge(study.model_dump(), _changes(arguments, study.all_methods))
         parts = [base] if arguments.study or own_datasets is None else []
         name = _study_name([*parts, *(own_datasets or []), *(methods or [])], config, base)
-        studies[name] = changed | {"title": changed["title"] if name == base else _title(changed)}
+        studies[name] = changed | {
+            "title": changed["title"] if name in config.studies else _title(changed)
+        }
     return settings | {"default_studies": list(studies), "studies": studies}
 
 

@@ -10,7 +10,9 @@ from sklearn.utils.extmath import randomized_svd
 from bimlc.models.arrays import Array, Matrix, dense
 
 _SHARPNESS = 8
-_PENALTIES = 10 ** np.arange(-3, 3, 0.5)  # times the codes' largest squared singular value
+# Times the codes' largest squared singular value. With less, the decoder could read a row's own
+# labels from how its left-out prediction differs from its neighbours'.
+_PENALTIES = 10 ** np.arange(-1, 3, 0.5)
 _TUNING_ROWS = 5000
 
 
@@ -46,10 +48,9 @@ def fit_decoder(
 
     def left_out_errors(penalty: float, rows: slice) -> Array:
         shrinkage = s**2 / (s**2 + penalty)
-        leverage = U[rows] ** 2 @ shrinkage + 1 / len(U)
-        return (errors[rows] - U[rows] * shrinkage @ rotated) / np.maximum(1 - leverage, 1e-6)[
-            :, None
-        ]
+        # The intercept stays fixed: left out, it would hint at the row's own labels.
+        leverage = (U[rows] ** 2 @ shrinkage)[:, None]
+        return (errors[rows] - U[rows] * shrinkage @ rotated) / (1 - leverage)
 
     spread = slice(None, None, len(U) // _TUNING_ROWS + 1)
     penalties = (_PENALTIES * max(s.max(initial=0) ** 2, 1e-6)).tolist()

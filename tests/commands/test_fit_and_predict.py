@@ -1,0 +1,106 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import skops.io
+from sklearn.preprocessing import FunctionTransformer
+
+from bimlc.archives import load_arrays, load_header, save_archive
+from bimlc.spreadsheets import unguard
+from bimlc.studies.config import load_config
+
+FIT = "fit tickets.csv --labels tags --impute --scale"
+SAVED = Path(__file__).parent / "saved"
+
+
+def predictions():
+    return pd.read_csv("new-predictions.csv", dtype={"id": str}, keep_default_na=False)
+
+
+def share_right(truth):
+    tags = [set(unguard(text).split(";")) - {""} for text in predictions()["tags"]]
+    return np.mean([found == true for found, true in zip(tags, truth, strict=True)])
+
+
+@pytest.mark.parametrize("method", [*load_config({}).studies["extended"].methods, "plst-kernel"])
+def test_every_method_is_saved_and_applied(bimlc, tickets, method):
+    bimlc(f"{FIT} --method {method} --column age_days=ignore --column channel=ignore")
+    bimlc("predict tickets.bimlc new.csv")
+    assert share_right(tickets) > 0.3  # 0.15 by chance
+
+
+def test_the_output(bimlc, tickets):
+    assert "Held-out micro_f1" in bimlc(FIT)
+    bimlc("predict tickets.bimlc new.csv --keep channel")
+    table = predictions()
+    labels = ["'=urgent", "billing", "bug"]
+    scores = ["score:=urgent", "score:billing", "score:bug"]
+    assert list(table) == ["channel", "id", "tags", *labels, *scores]
+    assert table["id"][0] == "0120"
+    assert (table[labels].to_numpy() == (table[scores] > 0).to_numpy()).all()
+    assert share_right(tickets) > 0.9
+
+
+@pytest.mark.parametrize("model", sorted(SAVED.glob("*.bimlc")), ids=lambda path: path.stem)
+def test_models_of_format_1_still_give_their_scores(bimlc, tickets, model):
+    Path("old.bimlc").write_bytes(model.read_bytes())
+    bimlc("predict old.bimlc new.csv")
+    expected = pd.read_csv(model.with_suffix(".csv")).filter(like="score:")
+    np.testing.assert_allclose(predictions().filter(like="score:"), expected, atol=1e-4)
+
+
+def test_describe(bimlc, tickets):
+    lines = [
+        " ".join(line.split()) for line in bimlc("describe tickets.csv --labels tags").split("\n")
+    ]
+    assert {
+        "Rows 120",
+        "Text, for TF-IDF 'subject'",
+        "Labels 3: '=urgent', 'billing', 'bug'",
+    } < set(lines)
+    assert "Missing values 12; --impute fills them in" in lines
+    assert "Column 'id' is not a feature: it identifies the rows." in lines
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("fit tickets.csv --labels tags", "tickets.csv, line 3: column 'age_days' .* --impute"),
+        ("fit tickets.csv --labels tags --method cplsd", "Did you mean 'cplst'"),
+        (f"{FIT} -o tickets.csv", "is a folder or an input"),
+        ("describe nothing.csv", "nothing.csv: No such file"),
+        ("predict tickets.csv new.csv", "tickets.csv is not a bimlc model"),
+        ("run --labels tags", "Name it with --data"),
+        ("run --datasets yeest", "Did you mean 'yeast'"),
+        ("run --data tickets.csv --labels tag", "no column 'tag'"),
+    ],
+)
+def test_a_mistake_ends_with_its_cause(bimlc, tickets, command, message):
+    with pytest.raises(SystemExit, match=f"^error: .*{message}"):
+        bimlc(command)
+
+
+def test_a_missing_column_leaves_the_old_predictions(bimlc, tickets):
+    bimlc(f"{FIT} --method cplst")
+    Path("new-predictions.csv").write_text("old")
+    pd.read_csv("new.csv").drop(columns="channel").to_csv("new.csv", index=False)
+    with pytest.raises(SystemExit, match="no column 'channel'"):
+        bimlc("predict tickets.bimlc new.csv")
+    assert Path("new-predictions.csv").read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    ("header", "estimator", "message"),
+    [({"model_format": 99}, None, "newer bimlc"), ({}, FunctionTransformer(os.getcwd), "getcwd")],
+)
+def test_a_model_from_the_future_or_with_code_is_refused(
+    bimlc, tickets, header, estimator, message
+):
+    bimlc(f"{FIT} --method cplst")
+    path = Path("tickets.bimlc")
+    content = np.frombuffer(skops.io.dumps(estimator), np.uint8)
+    save_archive(path, load_header(path) | header, load_arrays(path) | {"estimator": content})
+    with pytest.raises(SystemExit, match=message):
+        bimlc("predict tickets.bimlc new.csv")

@@ -1,0 +1,71 @@
+"""Each guide's commands, from a built wheel in an environment that is not activated."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+from support import MIRROR, ROOT
+
+from bimlc.reporting.results import load_results
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The wheel's own command. Its dependencies are borrowed from this environment."""
+    home = tmp_path_factory.mktemp("wheel") / "my env"
+    venv.create(home, symlinks=True)
+    uv = [sys.executable, "-m", "uv", "--quiet"]
+    subprocess.run([*uv, "build", "--wheel", "--out-dir", home.parent, ROOT], check=True)
+    (wheel,) = home.parent.glob("*.whl")
+    subprocess.run(
+        [*uv, "pip", "install", "--no-deps", "-p", home / "bin/python", wheel], check=True
+    )
+    (packages,) = home.glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+
+    def run(command):
+        program, *arguments = shlex.split(command.replace("\\\n", ""))
+        variables = os.environ | {
+            "PATH": os.defpath,
+            "BIMLC_MIRROR": MIRROR or str(ROOT / "data/raw"),
+        }
+        options = {"capture_output": True, "text": True, "env": variables, "timeout": 600}
+        done = subprocess.run([home / "bin" / program, *arguments], **options)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+def blocks(guide, language):
+    text = (ROOT / "docs/guides" / guide).read_text()
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def test_own_data(installed, tickets):
+    outputs = [installed(command) for command in blocks("own-data.md", "sh")]
+    assert "Ranking by micro-F1, with tuned thresholds" in outputs[1]
+    assert "Wrote 30 rows to new-predictions.csv" in outputs[-1]
+    assert "Saved tickets.bimlc" in installed(outputs[1].splitlines()[-1])
+
+
+def test_own_method(installed, tickets, yeast):
+    Path("prototypes.py").write_text(*blocks("own-method.md", "python"))
+    Path("mine.yaml").write_text(*blocks("own-method.md", "yaml"))
+    assert "Prototypes (added)" in installed(*blocks("own-method.md", "sh"))
+    assert [path.name for path in Path("results/jobs/yeast").iterdir()] == ["prototypes"]
+    assert load_results(Path("results/yeast")).mean("yeast", "prototypes", "micro_f1") > 0.4
+    table = Path("results/yeast/tables/micro-f1.tex").read_text()
+    assert "better or worse than Prototypes" in table
+    assert r"$^\ddagger$" in table
+
+    installed("bimlc fit tickets.csv --labels tags --impute --method prototypes --config mine.yaml")
+    with pytest.raises(AssertionError, match="pass the --config that names it"):
+        installed("bimlc predict tickets.bimlc new.csv")
+    assert "Wrote 30 rows" in installed("bimlc predict tickets.bimlc new.csv --config mine.yaml")

@@ -1,0 +1,43 @@
+"""What the options of `bimlc run` select."""
+
+from pathlib import Path
+
+import pytest
+
+from bimlc.cli import _parser
+from bimlc.commands.request import requested_settings
+from bimlc.studies.config import load_config
+
+
+def requested(options):
+    config = load_config(requested_settings(_parser().parse_args(["run", *options.split()])))
+    (name,) = config.default_studies
+    return name, config.studies[name]
+
+
+@pytest.mark.parametrize("name", ["yeast", "replication", "label-space", "extended"])
+def test_a_whole_study_is_the_one_that_snakemake_runs(name):
+    assert requested(name) == (name, load_config({}).studies[name])
+
+
+def test_the_default_is_yeast():
+    assert requested("") == requested("yeast")
+
+
+def test_a_slice_gets_a_folder_of_its_own():
+    name, study = requested("label-space --datasets yeast,scene --methods cplst")
+    assert (name, study.datasets) == ("label-space-yeast-scene-cplst", ["yeast", "scene"])
+    assert (study.methods, [sweep.methods for sweep in study.sweeps]) == ([], [["cplst"]])
+
+
+@pytest.mark.parametrize("options", ["--data yeast", "--data reference", "--config my.yaml"])
+def test_own_data_keep_every_row_and_label_and_take_no_other_folder(folder, options):
+    Path("my.yaml").write_text("datasets: {songs: {path: songs.csv}}")
+    name, study = requested(options)
+    assert name not in [*load_config({}).studies, "reference"]
+    assert (study.protocol.drop_absent_labels, study.protocol.sample_above) == (False, None)
+
+
+def test_a_new_method_joins(folder):
+    Path("my.yaml").write_text("methods: {svm: {estimator: sklearn.svm.LinearSVC}}")
+    assert requested("--config my.yaml")[1].methods[-2:] == ["bidirectional-z", "svm"]

@@ -1,0 +1,140 @@
+"""Files as people have them."""
+
+import gzip
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bimlc import DatasetError, read_dataset
+from bimlc.datasets import limits
+from bimlc.datasets.read import read_with_schema
+from bimlc.models.arrays import dense
+
+INPUTS = Path(__file__).parent / "inputs"
+EXPECTED = json.loads((INPUTS / "expected.json").read_bytes())
+CLEAN = "size,colour,Café,Tea\n1.5,red,1,0\n2.25,blue,0,1\n-3,red,1,1\n"
+
+
+def write(folder, name, content, encoding="utf-8"):
+    (folder / name).write_bytes(content.encode(encoding) if isinstance(content, str) else content)
+    return folder / name
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_files_that_other_tools_misread(name):
+    case = EXPECTED[name]
+    if "error_names" in case:
+        with pytest.raises(DatasetError) as error:
+            read_dataset(INPUTS / name, case["labels"])
+        assert all(word in str(error.value) for word in [name, *case["error_names"]])
+        return
+    data = read_dataset(INPUTS / name, case["labels"])
+    assert (dense(data.X).tolist(), data.Y.tolist()) == (case["X"], case["Y"])
+    assert data.label_names == case.get("label_names", data.label_names)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.encode(),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("cp1252"),
+        gzip.compress(CLEAN.encode()),
+        CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.replace("\n", "\r").encode(),
+        CLEAN.replace(",", "\t").encode(),
+        CLEAN.replace(",", ";").replace(".", ",").encode(),
+        CLEAN.replace(",", " , ").encode(),
+        CLEAN.replace("\n", "\n\n,,,\n").encode(),
+        CLEAN.replace("\n", ",\n").encode(),
+        CLEAN.upper().encode(),
+        CLEAN.replace("-3,red", "-3,RED ").replace(",1,1", ",TRUE,yes").encode(),
+        f"Drinks, by size\n\n{CLEAN}".encode(),
+        f"Drinks,,,\n{CLEAN}".encode(),
+    ],
+    ids=lambda content: repr(content[:24]),
+)
+def test_a_spreadsheets_habits_change_nothing(tmp_path, content):
+    data = read_dataset(write(tmp_path, "drinks.csv", content), ["Café", "Tea"])
+    assert data.X.tolist() == [[1.5, 0, 1], [2.25, 1, 0], [-3, 0, 1]]
+    assert data.Y.tolist() == [[1, 0], [0, 1], [1, 1]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "labels", "message"),
+    [
+        ("a.csv", 'x,y\n"1,234",1\n"2,500",0\n', 1, r"line 2: column 'x' .* decimals or thousands"),
+        ("a.csv", "x,y\n1,1\n$2,0\n3,1\n", 1, r"line 3: column 'x' holds '\$2'"),
+        ("a.csv", "x,y,z\n1,1,0\n2,,1\n", 2, "line 3: column 'y' has no value"),
+        ("a.csv", "x,y,z\n1,1,0\n2,1\n3,0,0\n", 2, "line 3: the row has 2 values"),
+        ("a.csv", "x,y\ninf,1\n", 1, "line 2: .* finite"),
+        ("a.csv", "x,x,y\n1,2,1\n", 1, "more than one column is named 'x'"),
+        ("a.csv", "x,y\n1,1\n", ["why"], "no column 'why' among 'x', 'y'"),
+        ("a.csv", "x,y\n1,1\n", None, "which of 'x', 'y' are the labels"),
+        ("a.csv", "", 1, "empty"),
+        ("a.xls", "x", 1, "Save it as .xlsx or .csv"),
+        ("a.svm", "1 1000000000 2\n0 1:1\n", None, "line 1: 1,000,000,002 columns .* limit"),
+        ("a.svm", "0 1000000000:1\n", None, "line 1: .* limit"),
+        ("a.svm", "2 2 2\n0 1:1\n", None, "promises 2 rows, but 1 follow"),
+    ],
+)
+def test_an_error_names_the_file_and_the_cause(tmp_path, name, content, labels, message):
+    with pytest.raises(DatasetError, match=f"{name}.*{message}"):
+        read_dataset(write(tmp_path, name, content), labels)
+
+
+def test_each_column_gets_its_role(tmp_path):
+    rows = [f"{i:03},{i},red,the {i}th red fox,2024-01-{i + 1:02},a;b" for i in range(12)]
+    path = write(tmp_path, "a.csv", "\n".join(["ID,zip,colour,title,day,tags", *rows]))
+    data, schema = read_with_schema(path, ["tags"])
+    assert (data.feature_names, list(data.texts)) == (["zip", "colour=red"], ["title"])
+    assert schema.identifiers == ["ID"]
+    assert [notice.split("'")[1] for notice in data.notices] == ["ID", "day"]
+    assert len(read_with_schema(path, ["tags"], {"zip": "category"})[0].feature_names) == 13
+
+
+def test_a_test_file_is_matched_by_name(tmp_path):
+    train = write(tmp_path, "a.csv", "x,colour,tags\n1,red,a\n2,blue,b\n")
+    test = write(tmp_path, "b.csv", "tags,Colour,x\nc;A,green,3\n")
+    data, _ = read_with_schema(train, ["tags"], test_path=test)
+    assert (data.n_train, data.label_names) == (2, ["a", "b", "c"])
+    assert (data.X[2].tolist(), data.Y[2].tolist()) == ([3, 0, 0], [1, 0, 1])
+
+
+def test_nested_labels_are_found_and_entities_refused(tmp_path):
+    header = "@relation r\n@attribute x real\n@attribute a {0,1}\n@attribute b {0,1}\n"
+    path = write(tmp_path, "a.arff", f"{header}@data\n1,1,0\n")
+    write(tmp_path, "a.xml", '<labels><label name="a"><label name="b"/></label></labels>')
+    assert read_dataset(path).label_names == ["a", "b"]
+    write(tmp_path, "a.xml", '<!DOCTYPE l [<!ENTITY e "a">]><labels><label name="&e;"/></labels>')
+    with pytest.raises(DatasetError, match="entities are not allowed"):
+        read_dataset(path)
+
+
+@pytest.mark.parametrize("name", ["a.csv.gz", "a.xlsx", "a.npz"])
+def test_an_archive_that_expands_without_bound_is_refused(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 1_000_000)
+    path = write(tmp_path, name, gzip.compress(b"0" * 20_000_000))
+    if not name.endswith(".gz"):
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("X.npy", b"0" * 20_000_000)
+    with pytest.raises(DatasetError, match="expands to more than"):
+        read_dataset(path, 1)
+
+
+def test_an_npz_is_never_unpickled(tmp_path):
+    np.savez(tmp_path / "a.npz", X=np.array([[{}]], object), Y=[[1]])
+    with pytest.raises(DatasetError, match="cannot be read"):
+        read_dataset(tmp_path / "a.npz")
+
+
+def test_real_meka_and_libsvm_files(mirrored, yeast):
+    music = read_dataset(mirrored("formats/meka/Music.arff"))
+    assert (music.X.shape, music.Y.shape[1], music.Y.sum()) == ((592, 71), 6, 1107)
+    libsvm = read_dataset(mirrored("formats/libsvm/yeast_test.txt"))
+    np.testing.assert_array_equal(libsvm.Y, yeast.Y[:917])
+    np.testing.assert_allclose(dense(libsvm.X), yeast.X[:917], atol=1e-6)

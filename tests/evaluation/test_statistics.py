@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from bimlc.evaluation import statistics
+
+
+def test_the_corrected_t_test_widens_scipys_by_the_known_factor():
+    differences = np.array([0.3, 0.1, 0.4, -0.1, 0.2])
+    plain = stats.ttest_1samp(differences, 0)
+    corrected = statistics.paired_difference(differences, test_share=0.2)
+    # √((1/5 + 1/4)/(1/5)) = 1.5
+    assert corrected.high - 0.18 == pytest.approx(1.5 * (plain.confidence_interval().high - 0.18))
+    assert corrected.p_value == pytest.approx(2 * stats.t.sf(plain.statistic / 1.5, 4))
+
+
+def test_equal_scores_and_a_single_split_decide_nothing():
+    assert statistics.paired_difference(np.zeros(5), 0.2) == (0, 0, 0, 1)
+    assert statistics.paired_difference(np.ones(1), 0.2) == (1, -np.inf, np.inf, 1)
+
+
+def test_holm():
+    assert statistics.holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+    assert statistics.holm([0.6, 0.9]) == [1, 1]
+
+
+def test_ties_share_a_rank_and_a_missing_result_comes_last():
+    assert statistics.ranks(np.array([[np.nan, 0.2, 0.7, 0.7]])).tolist() == [[4, 3, 1.5, 1.5]]
+
+
+def test_rank_tests_on_a_unanimous_order():
+    ranked = np.tile([1.0, 2, 3], (8, 1))
+    assert statistics.friedman_p_value(ranked) == pytest.approx(np.exp(-8))  # χ² = 16, 2 degrees
+    # The standard error of a difference is √(3·4/(6·8)) = ½.
+    pairs = statistics.rank_pair_p_values(ranked)
+    assert pairs[0, 2] == pytest.approx(3 * 2 * stats.norm.sf(4))
+    assert pairs[0, 1] == pytest.approx(2 * 2 * stats.norm.sf(2))
+    assert statistics.critical_difference(ranked) == pytest.approx(2.394 / 2, abs=1e-3)

@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+from mixed_tables import rule_table, smooth_table
+from scipy import sparse
+from sklearn.ensemble import ExtraTreesRegressor
+from support import learnable, three_metrics
+
+from bimlc import BiDirectionalPlusClassifier, KernelRidgeClassifier, TunedThresholdClassifier
+from bimlc.models.plus import experts
+from bimlc.models.plus.forest import fit_forest
+from bimlc.models.thresholds import best_thresholds
+
+
+def micro_f1(model, X, Y, n_train):
+    predicted = model.fit(X[:n_train], Y[:n_train]).predict(X[n_train:])
+    return three_metrics(Y[n_train:], predicted)[2]
+
+
+@pytest.mark.parametrize("table", [smooth_table, rule_table])
+def test_the_defaults_hold_on_mixed_tables(table):
+    X, Y = table(1600, seed=1)
+    forest = ExtraTreesRegressor(bootstrap=True, oob_score=True, max_features=0.3, random_state=0)
+    trees = micro_f1(TunedThresholdClassifier(forest), X, Y, 600)
+    assert micro_f1(TunedThresholdClassifier(KernelRidgeClassifier()), X, Y, 600) < trees - 0.05
+    assert micro_f1(BiDirectionalPlusClassifier(), X, Y, 600) >= trees
+
+
+def test_landmarks_cost_little(monkeypatch):
+    X, Y = learnable(900)
+    monkeypatch.setattr(experts, "_N_LANDMARKS", 100)
+    approximate = BiDirectionalPlusClassifier(max_exact_rows=200)
+    assert (
+        micro_f1(approximate, X, Y, 500) > micro_f1(BiDirectionalPlusClassifier(), X, Y, 500) - 0.02
+    )
+    assert {len(e.anchors) for name, e in approximate.experts_.items() if name != "forest"} == {100}
+
+
+def test_held_out_scores_do_not_memorise_noise():
+    rng = np.random.default_rng(0)
+    X, Y = rng.normal(size=(400, 5)), (rng.random((400, 4)) < 0.5).astype(int)
+    scores = BiDirectionalPlusClassifier(None).fit(X, Y).held_out_scores()
+    assert np.mean((scores > 0) == Y) < 0.58
+
+
+@pytest.mark.parametrize("objective", ["hamming_loss", "macro_f1", "micro_f1"])
+def test_its_own_thresholds_are_those_that_a_study_tunes(objective):
+    X, Y = learnable(150)
+    plain = BiDirectionalPlusClassifier(None).fit(X, Y)
+    expected = plain.decision_function(X + 0.2) > best_thresholds(
+        plain.held_out_scores(), Y, objective
+    )
+    assert (BiDirectionalPlusClassifier(objective).fit(X, Y).predict(X + 0.2) == expected).all()
+
+
+@pytest.mark.parametrize("container", [np.array, sparse.csr_array])
+def test_the_flat_forest_is_scikit_learns(container):
+    X, Y = learnable(100, n_features=4, density=0.5)
+    forest, out_of_bag, _ = fit_forest(container(X), Y, seed=3)
+    oracle = ExtraTreesRegressor(min_samples_leaf=2, bootstrap=True, oob_score=True, random_state=3)
+    oracle.fit(container(X), Y)
+    np.testing.assert_allclose(forest.predict(X + 0.1), oracle.predict(X + 0.1), atol=1e-5)
+    np.testing.assert_allclose(out_of_bag, oracle.oob_prediction_, atol=1e-5)
+
+
+def test_the_blend_finds_known_weights_and_none_is_negative():
+    _, Y = learnable(500)
+    noise = np.random.default_rng(0).normal(size=Y.shape)
+    weights = experts.blend_weights([Y + noise, Y - 3 * noise, 1 - Y + noise**2], Y)
+    np.testing.assert_allclose(weights, [0.75, 0.25, 0], atol=1e-4)

@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import Ridge
+from sklearn.metrics import f1_score
+from support import learnable, three_metrics
+
+from bimlc import KernelRidgeClassifier, TunedThresholdClassifier
+from bimlc.models.thresholds import OBJECTIVES, best_thresholds
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_other_cut_is_better(seed):
+    rng = np.random.default_rng(seed)
+    Y = (rng.random((20, 3)) < [0.2, 0.4, 0.9]).astype(int)
+    Y[0] = 1
+    scores = (Y + rng.normal(size=Y.shape)).round(seed % 2)
+    cuts = [-np.inf, *np.unique(scores)]
+    shared = np.array([three_metrics(Y, scores > cut) for cut in cuts])
+    own = np.array([f1_score(Y, scores > cut, average=None) for cut in cuts])
+    best = [shared[:, 0].min(), own.max(axis=0).mean(), shared[:, 2].max()]
+    for position, objective in enumerate(OBJECTIVES):
+        reached = three_metrics(Y, scores > best_thresholds(scores, Y, objective))[position]
+        assert reached == pytest.approx(best[position])
+
+
+@pytest.mark.parametrize("estimator", [Ridge(1000), KernelRidgeClassifier(alpha=100)])
+def test_the_tuner_rescues_shrunken_scores(estimator):
+    X, Y = learnable(500)
+    rounded = estimator.fit(X[:400], Y[:400]).predict(X[400:]) > 0.5
+    tuned = TunedThresholdClassifier(estimator).fit(X[:400], Y[:400]).predict(X[400:])
+    assert three_metrics(Y[400:], tuned)[2] > three_metrics(Y[400:], rounded)[2] + 0.2

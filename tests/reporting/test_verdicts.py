@@ -1,0 +1,92 @@
+"""Verdicts and marks, on scores whose right answer is plain."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import f1_score
+
+from bimlc.reporting.claims import Claim, Paper, judge
+from bimlc.reporting.comparison import comparison_table
+from bimlc.reporting.document import as_cell
+from bimlc.reporting.papers.audit import hamming_range
+from bimlc.reporting.papers.chen_lin import by_one_standard_error
+from bimlc.reporting.results import SCORE_COLUMNS, Results
+
+WOBBLE = np.array([-2, -1, 0, 1, 2]) / 1000  # the 95 % interval of this is ±0.0029
+
+
+def results(gaps, metric="micro_f1"):
+    """On each data set, a's score is b's plus that gap."""
+    rows = [
+        [dataset, method, "", metric, fold, metric, 0.5 + (gap + WOBBLE[fold]) * (method == "a")]
+        for (dataset, gap), method, fold in product(gaps.items(), "ab", range(5))
+    ]
+    about = {
+        "study": {"datasets": list(gaps), "rank_by": metric, "compare_to": "b", "metrics": [metric]}
+        | {"protocol": {"splits": "folds", "n_splits": 5}},
+        "datasets": {dataset: {"test_share": 0.2} for dataset in gaps},
+        "methods": {name: {"label": name, "note": None, "settings": [""]} for name in "ab"},
+        "borrowed": [],
+    }
+    return Results(about, pd.DataFrame(rows, columns=SCORE_COLUMNS), pd.DataFrame())
+
+
+def verdict(gaps, metric="micro_f1", substitutes=(), **claim):
+    paper = Paper(["x", "y"], list(substitutes), [], {})
+    claim = Claim("", "", [metric], ["a"], ["b"], **claim)
+    return judge(claim, paper, results(dict(zip("xy", gaps, strict=False)), metric)).wording
+
+
+@pytest.mark.parametrize(
+    ("gaps", "options", "expected"),
+    [
+        ([0.1, 0.003], {}, "holds"),
+        ([0.1, 0.0028], {}, "undecided"),
+        ([0.1, -0.003], {}, "does not hold"),
+        ([0.1, -0.1], {"needed": 1}, "holds"),
+        ([0, -0.1], {"needed": 1}, "undecided"),
+        ([0.1], {}, "undecided"),
+        ([-0.1], {}, "does not hold"),
+        ([-0.1, -0.1], {"metric": "hamming_loss"}, "holds"),
+        ([0.21, 0.21], {"factor": 1.4}, "holds"),
+        ([0.21, 0.19], {"factor": 1.4}, "does not hold"),
+        ([0.007, -0.007], {"relation": "stable"}, "holds"),
+        ([0.008, 0], {"relation": "stable"}, "undecided"),
+        ([0.014, 0], {"relation": "stable"}, "does not hold"),
+        ([0.1, -0.002], {"relation": "not-beaten"}, "holds"),
+        ([0.1, -0.1], {"substitutes": "y"}, "does not hold, on a substitute"),
+        ([-0.1, -0.1], {"substitutes": "y"}, "does not hold"),
+        ([-0.1, -0.1], {"substitutes": "b"}, "does not hold, on a substitute"),
+        ([0.1, 0.1], {"substitutes": "y"}, "holds, on a substitute"),
+    ],
+)
+def test_the_rule(gaps, options, expected):
+    assert verdict(gaps, **options) == expected
+
+
+def test_marks_are_holm_corrected():
+    def column(gaps):
+        table = comparison_table(results(gaps), "micro_f1", "")
+        return [as_cell(row[1]).text.split()[-1] for row in table.rows + table.footer]
+
+    assert column({"x": 0.003}) == ["▲", "1/0/0", "1.00"]
+    gaps = {"w": 0.1, "x": 0.003, "y": 0.0001, "z": -0.1}
+    assert column(gaps) == ["▲", "0.2", "0.2", "▼", "1/2/1", "1.25"]
+
+
+def test_the_posters_rule_uses_the_error_of_the_lower_loss():
+    tight, loose = 0.1 + WOBBLE, 0.1 + 10 * WOBBLE  # standard errors of 0.0007 and 0.007
+    assert by_one_standard_error(tight, loose + 0.001) == "win"
+    assert by_one_standard_error(loose + 0.001, tight) == "lose"
+    assert by_one_standard_error(loose, tight + 0.001) == "similar"
+
+
+def test_every_prediction_obeys_the_bound_and_both_ends_are_reached():
+    truth, slack = np.array([1, 1, 1, 0, 0, 0]), []
+    for predicted in product((0, 1), repeat=6):
+        low, high = hamming_range(0.5, f1_score(truth, predicted))
+        if 0 < (loss := np.mean(truth != predicted)) < 1:
+            slack.append([loss - low, high - loss])
+    assert np.min(slack, axis=0) == pytest.approx([0, 0])

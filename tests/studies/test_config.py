@@ -1,0 +1,62 @@
+import pytest
+
+from bimlc.errors import ConfigError
+from bimlc.studies.config import load_config, read_settings
+from bimlc.studies.plan import make_plan
+
+
+def grids(settings, study, method):
+    runs = make_plan(load_config(settings), study).runs
+    return {r.dataset: r.job.recipe.grid for r in runs if r.method == method and r.settings == [""]}
+
+
+def test_the_bidirectional_grids_are_the_papers():
+    weights = {"eta": [0.1, 1, 10, 100], "rho": [0.1, 1, 10, 100]}
+    widths = {
+        "corel5k": ([20, 50, 100], [20, 60, 80]),
+        "delicious": ([20, 50, 100], [20, 50, 100]),
+        "yeast": ([20, 50], [5, 10]),
+        "genbase": ([20, 50, 100], [5, 10]),
+        "mirflickr": ([20, 50, 100], [5, 15, 25]),
+    }
+    assert grids({}, "replication", "bidirectional") == {
+        name: weights | {"n_feature_codes": m, "n_label_codes": n}
+        for name, (m, n) in widths.items()
+    }
+    assert list(grids({}, "yeast", "bidirectional-z")["yeast"]) == ["eta", "n_label_codes"]
+
+
+def test_a_users_grid_replaces_ours_and_exponents_are_numbers():
+    settings = {"methods": {"bidirectional": {"grid": {"eta": ["1e-3"]}}}}
+    assert grids(settings, "yeast", "bidirectional") == {"yeast": {"eta": [0.001]}}
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"method": {}}, "method: unknown key"),
+        ({"methods": {"br": {"gird": {}}}}, "methods.br.gird: unknown key"),
+        ({"methods": {"br": {"grid": {"C": []}}}}, "methods.br.grid.C"),
+        ({"methods": {"new": {}}}, "methods.new.estimator"),
+        ({"studies": {"replication": {"protocol": {"n_splits": 1}}}}, "n_splits"),
+        ({"studies": {"mine": {"methods": ["cplsd"]}}}, "Did you mean 'cplst'"),
+        ({"studies": {"mine": {"datasets": ["yeest"]}}}, "Did you mean 'yeast'"),
+        ({"studies": {"../up": {}}}, "cannot be named"),
+        ({"studies": {"reference": {}}}, "cannot be named"),
+        ({"studies": {"a": {"extends": "b"}, "b": {"extends": "a"}}}, "extends itself"),
+        ({"datasets": {"yeast": {"path": "a.csv"}}}, "is the catalogue's"),
+    ],
+)
+def test_a_mistake_is_named(settings, message):
+    with pytest.raises(ConfigError, match=message):
+        load_config(settings)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("mirror: a\nmirror: b\n", "occurs twice"), ("a: [1\n", "not valid YAML"), ("- a\n", "keys")],
+)
+def test_a_malformed_file_is_named(tmp_path, text, message):
+    (tmp_path / "my.yaml").write_text(text)
+    with pytest.raises(ConfigError, match=f"(?s)my.yaml.*{message}"):
+        read_settings(tmp_path / "my.yaml")
