@@ -4,9 +4,11 @@ BIN := .venv/bin
 READY := .venv/.synced
 DATASETS := $(shell sed -n 's/^\([a-z0-9-]*\):$$/\1/p' src/bimlc/datasets/catalogue.yaml)
 STUDIES := replication sensitivity label-space extended
+BENCHMARKS := solver ablation memory
+ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1
 
 .DEFAULT_GOAL := yeast
-.PHONY: $(DATASETS) $(STUDIES) replicate test lint regress reference help
+.PHONY: $(DATASETS) $(STUDIES) replicate test lint regress reference benchmark help
 
 $(READY): pyproject.toml uv.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Needs Python 3.11 or later: make PYTHON=python3.11")'
@@ -20,7 +22,7 @@ $(DATASETS) $(STUDIES): $(READY)
 replicate: replication  ## Li & Guo's tables and figure; a study's or a data set's name works too
 
 test: $(READY)  ## the tests
-	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses auto --dist worksteal
+	$(ONE_THREAD) $(BIN)/pytest --quiet --numprocesses auto --dist worksteal
 
 lint: $(READY)  ## ruff and mypy
 	$(BIN)/ruff check
@@ -32,6 +34,9 @@ regress: yeast  ## check that the code still gives the reference results
 
 reference: $(STUDIES)  ## update results/reference and the docs' tables; STUDIES=name does one
 	$(BIN)/python workflow/scripts/publish.py $(STUDIES)
+
+benchmark: $(READY)  ## measure speed and memory, and update the docs' figures; BENCHMARKS=name does one
+	for name in $(BENCHMARKS); do $(ONE_THREAD) $(BIN)/python benchmarks/$$name.py || exit; done
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile

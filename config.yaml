@@ -173,9 +173,9 @@ methods:
 
   # A parameter in `params` leaves the grid.
   bidirectional-s:
-    {<<: *bidirectional, label: S only, note: null, params: {n_label_codes: 0}}
+    {<<: *bidirectional, label: S alone, note: null, params: {n_label_codes: 0}}
   bidirectional-z:
-    {<<: *bidirectional, label: Z only, note: null, params: {n_feature_codes: 0, rho: 0}}
+    {<<: *bidirectional, label: Z alone, note: null, params: {n_feature_codes: 0, rho: 0}}
   bidirectional-no-g:
     {<<: *bidirectional, label: Without g, note: null, params: {rho: 0}}
   bidirectional-linear:

@@ -39,7 +39,9 @@ def read_dataset(path: str | PathLike[str], labels: Labels = None) -> Dataset:
     ------
     DatasetError : with the file, the line and the remedy.
     """
-    return read_with_schema(Path(path), labels)[0]
+    data, _ = read_with_schema(Path(path), labels)
+    data.notices.extend(f"Column {name!r} is free text: see `texts`, not X." for name in data.texts)
+    return data
 
 
 def read_with_schema(

@@ -10,20 +10,25 @@ def verdict_part(results: Results, judgements: list[Judgement]) -> Part:
     if not judgements:
         return Part()
     tables = [_verdict_table(judgements), _difference_table(results, judgements)]
-    return Part([_tally(judgements)], verdicts=tables)
+    return Part(_findings(judgements), verdicts=tables)
 
 
 def verdict_cell(verdict: Verdict, text: str = "") -> Cell:
     return Cell(text or verdict, verdict.name.lower())
 
 
-def _tally(judgements: list[Judgement]) -> str:
+def _findings(judgements: list[Judgement]) -> list[str]:
     verdicts = [judgement.verdict for judgement in judgements]
-    counts = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in Verdict)
-    text = f"Verdicts on {counted(len(verdicts), 'claim')}: {counts}."
+    counts = ", ".join(f'"{verdict}" for {verdicts.count(verdict)}' for verdict in Verdict)
+    tally = f"Of {counted(len(verdicts), 'claim')}, the verdict is {counts}."
     if soft := sum(j.on_substitute and j.verdict == Verdict.FAILS for j in judgements):
-        text += f" Of those failures, {soft} rest on a substitute, and cannot refute the paper."
-    return text
+        tally += f" Of those failures, {soft} rest on a substitute and cannot refute the paper."
+    held = [
+        f"Holds{', on a substitute' * j.on_substitute}: {j.claim.text}"
+        for j in judgements
+        if j.verdict == Verdict.HOLDS
+    ]
+    return [tally, *held]
 
 
 def _verdict_table(judgements: list[Judgement]) -> Table:

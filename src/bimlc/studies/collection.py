@@ -23,7 +23,8 @@ def collect(plan: Record, folder: Path) -> None:
         cells[run["dataset"], run["method"]].append(run)
     scores: Rows = []
     fits: Rows = []
-    holes, borrowed, jobs, origins = [], [], defaultdict(dict), []
+    jobs: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    holes, borrowed, origins = [], [], []
     for (dataset, method), runs in cells.items():
         if hole := next(filter(None, map(_hole, runs)), None):
             holes.append({"dataset": dataset, "method": method, **hole})

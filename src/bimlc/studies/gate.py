@@ -79,13 +79,13 @@ def check_refit(refit: Refit) -> list[Check]:
     if refit.recorded.empty:
         return [Check(f"{place}, which the reference lacks", float("nan"), float("nan"), 0)]
     tuned = bool((refit.recorded["setting"] == TUNED).any())
-    swept = dict(zip(run.settings, run.job.settings, strict=True)) | {TUNED: {}}
+    swept = dict(zip(run.settings, run.job.settings, strict=True))
     models = list(refit.recorded.groupby(["setting", "params"]))
     job = replace(
         run.job,
         recipe=replace(run.job.recipe, grid={}),
         folds=[refit.fold],
-        settings=[json.loads(params) | swept[setting] for (setting, params), _ in models],
+        settings=[json.loads(params) | swept.get(setting, {}) for (setting, params), _ in models],
         tune_thresholds=tuned,
     )
     data = load_dataset(Path(run.split.data.path))

@@ -8,13 +8,14 @@ from pathlib import Path
 
 from bimlc.errors import UserError
 from bimlc.files import write_text
-from bimlc.reporting.document import Part
+from bimlc.reporting.document import Part, Table
 from bimlc.reporting.formats import markdown_text, to_markdown
 from bimlc.reporting.render import TABLE_FORMATS, compose
 from bimlc.reporting.results import load_results
 from bimlc.studies.layout import REFERENCE, RESULTS, SHIPPED, SUMMARY
 from bimlc.studies.plan import Plan
 
+_PAGES = [SHIPPED / "README.md", *(SHIPPED / "docs").rglob("*.md")]
 _BLOCK = re.compile(r"(<!-- reference: ([\w-]+)/([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -39,6 +40,14 @@ def update_pages() -> None:
         write_text(page, text)
 
 
+def update_benchmark(table: Table) -> None:
+    """Put the table between `<!-- benchmark: NAME -->` and `<!-- end -->`."""
+    block = re.compile(rf"(?<=<!-- benchmark: {table.name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    for page in _PAGES:
+        if block.search(text := page.read_text("utf-8")):
+            write_text(page, block.sub(lambda _: to_markdown(table), text))
+
+
 def outdated_files() -> list[Path]:
     """The committed tables and pages that differ from what the committed scores render to."""
     expected = dict(_pages())
@@ -51,7 +60,7 @@ def outdated_files() -> list[Path]:
 
 
 def _pages() -> Iterator[tuple[Path, str]]:
-    for page in [SHIPPED / "README.md", *(SHIPPED / "docs").rglob("*.md")]:
+    for page in _PAGES:
         yield page, _BLOCK.sub(_filled, page.read_text("utf-8"))
 
 

@@ -17,7 +17,7 @@ from bimlc.models.plus.views import correlation_weights, fit_flattener, importan
 from bimlc.models.thresholds import OBJECTIVES, best_thresholds
 
 _KERNELS = ("importance-kernel", "correlation-kernel", "plain-kernel")
-_PARTS = (*_KERNELS, "forest", "feature-code", "label-code", "link")
+PARTS = (*_KERNELS, "forest", "feature-code", "label-code", "link")
 _BATCH_ROWS = 2048
 
 
@@ -49,7 +49,7 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
         "n_feature_codes": COUNT_OR_ZERO,
         "n_label_codes": COUNT_OR_ZERO,
         "max_exact_rows": COUNT,
-        "without": one_of(*_PARTS).or_none(),
+        "without": one_of(*PARTS).or_none(),
     }
 
     def __init__(

@@ -13,12 +13,12 @@ claims:
     settings: &fifth [[n_components=0.2, n_components=0.2]]
     needed: 3
   - <<: *wins
-    text: It beats PLST on two under trees.
+    text: CPLST beats PLST on two data sets under trees.
     a: [cplst-tree]
     b: [plst-tree]
     needed: 2
   - <<: *wins
-    text: Kernel-CPLST beats PLST on five under kernel ridge regression.
+    text: Kernel-CPLST beats PLST on five data sets under kernel ridge regression.
     a: [kernel-cplst]
     b: [plst-kernel]
     needed: 5
@@ -27,13 +27,13 @@ claims:
     relation: not-beaten
     needed: null
   - <<: *wins
-    text: So it is under trees.
+    text: Under trees, CPLST is better than or similar to PLST on every data set.
     relation: not-beaten
     a: [cplst-tree]
     b: [plst-tree]
     needed: null
   - <<: *wins
-    text: Kernel-CPLST is better than or similar to PLST on seven.
+    text: Kernel-CPLST is better than or similar to PLST on seven data sets.
     relation: not-beaten
     a: [kernel-cplst]
     b: [plst-kernel]
@@ -47,36 +47,36 @@ claims:
     b: [pbr, occa, plst]
     settings: *fifth
   - <<: *yeast
-    text: It has the lowest Hamming loss at every M below 100 %.
+    text: On yeast, CPLST has the lowest Hamming loss at every M below 100 %.
     settings: &reduced
       - [n_components=0.2, n_components=0.2]
       - [n_components=0.4, n_components=0.4]
       - [n_components=0.6, n_components=0.6]
       - [n_components=0.8, n_components=0.8]
   - <<: *yeast
-    text: It has the lowest sum of prediction and encoding error at every such M.
+    text: On yeast, CPLST has the lowest sum of prediction and encoding error.
     metrics: [total_error]
     settings: *reduced
   - <<: *yeast
-    text: OCCA has the lowest prediction error.
+    text: On yeast, OCCA has the lowest prediction error.
     metrics: [prediction_error]
     a: [occa]
     b: [pbr, plst, cplst]
     settings: *reduced
   - <<: *yeast
-    text: OCCA has the highest encoding error.
+    text: On yeast, OCCA has the highest encoding error.
     metrics: [encoding_error]
     a: [pbr, plst, cplst]
     b: [occa]
     settings: *reduced
   - <<: *yeast
-    text: PLST has the lowest encoding error.
+    text: On yeast, PLST has the lowest encoding error.
     metrics: [encoding_error]
     a: [plst]
     b: [pbr, occa, cplst]
     settings: *reduced
   - <<: *yeast
-    text: PLST has the highest prediction error.
+    text: On yeast, PLST has the highest prediction error.
     metrics: [prediction_error]
     a: [pbr, occa, cplst]
     b: [plst]

@@ -17,6 +17,7 @@ from bimlc.reporting.wording import interval, metric_title
 
 _FIFTH = "n_components=0.2"
 _POSTERS_SPLITS = 100
+_LINEAR = ["cplst", "plst", "occa", "pbr"]
 _PANELS = ["hamming_loss", "prediction_error", "encoding_error", "total_error"]
 
 
@@ -99,7 +100,7 @@ def _posters_table(results: Results, paper: Paper) -> Part:
 
 def _yeast_figure(results: Results) -> list[Plot]:
     settings = [setting for setting in results.settings if setting.startswith("n_components=")]
-    methods = [m for m in ("cplst", "plst", "occa", "pbr") if m in results.methods(_FIFTH)]
+    methods = [m for m in _LINEAR if m in results.methods(_FIFTH)]
     if "yeast" not in results.datasets or not methods:
         return []
     shares = [100 * float(setting.partition("=")[2].partition(";")[0]) for setting in settings]

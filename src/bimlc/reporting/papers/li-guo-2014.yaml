@@ -8,20 +8,20 @@ claims:
     metrics: [macro_f1]
     a: [bidirectional]
     b: &rivals [br, moc-cca, ml-loc, csrl]
-  - text: It has the lowest Hamming loss on four of them.
+  - text: The proposed model has the lowest Hamming loss on four data sets.
     place: Section 4.1, Table 2
     metrics: [hamming_loss]
     a: [bidirectional]
     b: *rivals
     needed: 4
-  - text: It has the best micro-F1 on three of them.
+  - text: The proposed model has the best micro-F1 on three data sets.
     place: Section 4.1, Table 4
     metrics: [micro_f1]
     a: [bidirectional]
     b: *rivals
     needed: 3
   - &margin
-    text: On corel5k, its macro-F1 is more than 40 % above MOC-CCA's.
+    text: On corel5k, the proposed model's macro-F1 is more than 40 % above MOC-CCA's.
     place: Section 4.1, Table 3
     metrics: [macro_f1]
     datasets: [corel5k]
@@ -29,11 +29,11 @@ claims:
     b: [moc-cca]
     factor: 1.4
   - <<: *margin
-    text: On corel5k, its macro-F1 is more than 50 % above CSRL's.
+    text: On corel5k, the proposed model's macro-F1 is more than 50 % above CSRL's.
     b: [csrl]
     factor: 1.5
   - <<: *margin
-    text: On corel5k, its macro-F1 is more than 100 % above ML-LOC's.
+    text: On corel5k, the proposed model's macro-F1 is more than 100 % above ML-LOC's.
     b: [ml-loc]
     factor: 2
   - text: All four multi-label methods beat BR in macro-F1 on every data set.
@@ -41,7 +41,7 @@ claims:
     metrics: [macro_f1]
     a: &multi-label [moc-cca, ml-loc, csrl, bidirectional]
     b: [br]
-  - text: They beat BR in micro-F1 too, but for ML-LOC on delicious.
+  - text: All four beat BR in micro-F1, but for ML-LOC on delicious.
     place: Section 4.1, Table 4
     metrics: [micro_f1]
     a: *multi-label
@@ -63,7 +63,7 @@ claims:
     datasets: [corel5k, delicious]
     a: [bidirectional-z]
     b: [bidirectional-s]
-  - text: S beats Z on the other three data sets.
+  - text: S beats Z on yeast, genbase and mirflickr.
     place: Section 4.2, Table 5
     metrics: *all-three
     datasets: [yeast, genbase, mirflickr]
@@ -94,7 +94,7 @@ claims:
     datasets: [corel5k]
     a: &variants [bidirectional, bidirectional-no-g, bidirectional-linear]
     settings: [[*m100, *m50], [*m300, *m50]]
-  - text: Their scores are worse past n = 60.
+  - text: The scores of all three variants are worse past n = 60.
     place: Section 4.2, Figure 2 d–f
     metrics: *all-three
     datasets: [corel5k]

@@ -1,5 +1,8 @@
 """Li & Guo's Tables 1 to 5, with each printed figure under the measured one."""
 
+from collections import Counter
+from itertools import compress
+
 from bimlc.reporting.cells import best_of, method_notes, score_cells, splits_phrase
 from bimlc.reporting.claims import judge_all
 from bimlc.reporting.document import Cell, Part, Row, Table
@@ -39,12 +42,16 @@ def report(results: Results) -> Part:
 def _leaders(results: Results, methods: list[str]) -> list[str]:
     if "bidirectional" not in methods or len(methods) < 2:
         return []
-    position, leads = methods.index("bidirectional"), []
+    wins: Counter[str] = Counter()
     for metric in METRICS:
-        rows = zip(results.datasets, results.means(methods, metric).tolist(), strict=True)
-        best = [dataset for dataset, means in rows if best_of(means, metric)[position]]
-        leads.append(f"by {metric_name(metric)} on {listed(best)}")
-    return [f"Of the data sets, the bi-directional model has the best mean {'; '.join(leads)}."]
+        for means in results.means(methods, metric).tolist():
+            wins.update(compress(methods, best_of(means, metric)))
+    others = [f"{results.label(m)} in {n}" for m, n in wins.most_common() if m != "bidirectional"]
+    return [
+        f"The bi-directional model has the best mean in {wins['bidirectional']} of the "
+        f"{len(METRICS) * len(results.datasets)} rows of Tables 2 to 4"
+        + (f"; {listed(others)}." if others else ".")
+    ]
 
 
 def _table_1(results: Results) -> Table:

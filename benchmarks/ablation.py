@@ -1,0 +1,66 @@
+"""What each part of BiDirectionalPlusClassifier adds, on the data that shaped its design."""
+
+from pathlib import Path
+
+import numpy as np
+from harness import show
+from sklearn.ensemble import ExtraTreesRegressor
+
+from bimlc import BiDirectionalPlusClassifier, KernelRidgeClassifier
+from bimlc.datasets.dataset import load_dataset
+from bimlc.evaluation.metrics import score_predictions
+from bimlc.models.adapter import Adapter
+from bimlc.models.arrays import best_storage
+from bimlc.models.plus.estimator import PARTS
+from bimlc.models.thresholds import best_thresholds
+from bimlc.studies.config import load_config
+from bimlc.studies.inputs import public_input
+from bimlc.studies.preparation import ensure_prepared
+
+MOST_ROWS, TRAINING_SHARE = 3500, 0.6
+
+
+def problems():
+    from mixed_tables import rule_table, smooth_table
+
+    for name in ("emotions", "scene", "medical", "enron", "bibtex", "delicious"):
+        ensure_prepared(source := public_input(name), load_config({}).mirror)
+        data = load_dataset(Path(source.path))
+        rows = np.random.RandomState(0).permutation(len(data.Y))
+        rows = rows[5000 * (name == "delicious") :][:MOST_ROWS]  # the studies sample its first 5000
+        yield name, best_storage(data.X[rows]), data.Y[rows]
+    yield "smooth table", *smooth_table(2500)
+    yield "rule table", *rule_table(2500)
+
+
+def f1_scores(model, Y, X_test, Y_test):
+    held_out, scores = model.held_out_scores(), model.decision_function(X_test)
+    cuts = {metric: best_thresholds(held_out, Y, metric) for metric in ("macro_f1", "micro_f1")}
+    return 100 * np.array([score_predictions(Y_test, scores > c)[m] for m, c in cuts.items()])
+
+
+def column(X, Y):
+    n, cache = int(TRAINING_SHARE * len(Y)), {}
+    plus = (BiDirectionalPlusClassifier(None, without=part) for part in (None, *PARTS))
+    models = [model.fit_cached(X[:n], Y[:n], cache) for model in plus]
+    forest = ExtraTreesRegressor(
+        bootstrap=True, oob_score=True, max_features="sqrt", min_samples_leaf=2, random_state=0
+    )
+    models += [Adapter(rival).fit(X[:n], Y[:n]) for rival in (KernelRidgeClassifier(), forest)]
+    whole, *others = (f1_scores(model, Y[:n], X[n:], Y[n:]) for model in models)
+    gaps = ("{:+.1f} / {:+.1f}".format(*(scores - whole).round(1) + 0) for scores in others)
+    return ["{:.1f} / {:.1f}".format(*whole), *(gap.replace("-", "−") for gap in gaps)]
+
+
+columns = {name: column(X, Y) for name, X, Y in problems()}
+labels = ["The whole model", *(f"without the {part.replace('-', ' ')}" for part in PARTS)]
+labels += ["Kernel ridge, no grid", "Extra trees, no grid"]
+show(
+    "ablation",
+    "Ablation",
+    "Macro-F1 / micro-F1 in %, with tuned thresholds, and then differences from the first row. One "
+    "60/40 split of at most 3500 rows, so differences under about half a point are noise. The two "
+    "tables are synthetic, with skewed and irrelevant columns.",
+    ["", *columns],
+    [list(row) for row in zip(labels, *columns.values(), strict=True)],
+)

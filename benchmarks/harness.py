@@ -1,0 +1,53 @@
+"""What the benchmarks share: the data, a stopwatch, and their tables in the docs."""
+
+import platform
+import sys
+import time
+from pathlib import Path
+
+import psutil
+
+from bimlc.datasets.dataset import load_dataset, take_labels, take_rows
+from bimlc.evaluation.splits import Role, make_splits
+from bimlc.reporting.document import Table
+from bimlc.reporting.formats import to_text
+from bimlc.studies.config import load_config
+from bimlc.studies.plan import make_plan
+from bimlc.studies.preparation import ensure_prepared
+from bimlc.studies.provenance import provenance
+from bimlc.studies.publishing import update_benchmark
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))  # its oracles are the baselines here
+
+
+def first_folds():
+    """For each of the paper's data sets, the rows that the first fold's grid is fitted to."""
+    config = load_config({})
+    splits = {run.dataset: run.split for run in make_plan(config, "replication").runs}
+    for name, split in splits.items():
+        ensure_prepared(split.data, config.mirror)
+        data = load_dataset(Path(split.data.path))
+        folds = make_splits(data, split.splitting)
+        yield name, take_rows(take_labels(data, folds.labels), folds.rows_for(0, Role.FIT))
+
+
+def timed(function, *arguments, repeats=1):
+    """The least processor time in seconds, and the result."""
+    seconds = []
+    for _ in range(repeats):
+        start = time.process_time()
+        result = function(*arguments)
+        seconds.append(time.process_time() - start)
+    return min(seconds), result
+
+
+def show(name, title, caption, header, rows):
+    cpu_info = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else ""
+    models = [
+        line.split(": ")[1] for line in cpu_info.splitlines() if line.startswith("model name")
+    ]
+    machine = f"{next(iter(models), platform.machine())}, {psutil.cpu_count()} cores"
+    origin = f"From benchmarks/{name}.py at commit {provenance()['commit']}, on {machine}."
+    table = Table(name, title, header, rows, f"{caption} {origin}")
+    print(to_text(table))
+    update_benchmark(table)
