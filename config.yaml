@@ -91,12 +91,16 @@ studies:
     title: Beyond the paper, with today's baselines and tuned thresholds
     paper: li-guo-2014-extended
     datasets: [corel5k, delicious, yeast, genbase, mirflickr, bibtex, emotions, enron, medical, scene]
-    methods: [bidirectional-plus, kernel-ridge, extra-trees, logistic, chain, label-powerset, rakel,
-              ml-knn, br, cplst, moc-cca, ml-loc, csrl, bidirectional]
+    methods: [br, cplst, moc-cca, ml-loc, csrl, bidirectional]
     compare_to: bidirectional-plus
     metrics: [hamming_loss, macro_f1, micro_f1, subset_accuracy, example_f1, ranking_loss,
               ranking_average_precision, precision_at_1, precision_at_3, precision_at_5]
-    sweeps: []
+    sweeps:
+      - methods: [bidirectional-plus, kernel-ridge, extra-trees, logistic, ml-knn]
+        splits_per_job: 5
+      - methods: [chain, label-powerset, rakel]
+        splits_per_job: 5  # so that the first overrun ends them all
+        max_seconds: 60
 
   # What `bimlc run --data FILE` does. No row and no label is dropped.
   own-data:
@@ -257,7 +261,6 @@ methods:
     params:
       classifier: {estimator: sklearn.linear_model.LogisticRegression, params: {solver: liblinear}}
       require_dense: [false, true]
-    max_seconds: 60
     grid: &base-grid {classifier__C: [0.3, 3, 30]}
 
   label-powerset:
@@ -266,14 +269,12 @@ methods:
     params:
       classifier: &multinomial {estimator: sklearn.linear_model.LogisticRegression}
       require_dense: [false, false]
-    max_seconds: 60
     grid: *base-grid
 
   rakel:
     label: RAkEL
     estimator: bimlc.models.multilearn.Rakel
     params: {classifier: *multinomial}
-    max_seconds: 60
     grid: *base-grid
 
   ml-knn:

@@ -24,7 +24,9 @@ def share_right(truth):
     return np.mean([found == true for found, true in zip(tags, truth, strict=True)])
 
 
-@pytest.mark.parametrize("method", [*load_config({}).studies["extended"].methods, "plst-kernel"])
+@pytest.mark.parametrize(
+    "method", [*load_config({}).studies["extended"].all_methods, "plst-kernel"]
+)
 def test_every_method_is_saved_and_applied(bimlc, tickets, method):
     bimlc(f"{FIT} --method {method} --column age_days=ignore --column channel=ignore")
     bimlc("predict tickets.bimlc new.csv")

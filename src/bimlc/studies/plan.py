@@ -75,7 +75,7 @@ class Plan:
 
 def make_plan(config: Config, name: str) -> Plan:
     study = config.studies[name]
-    plain = Sweep(methods=study.methods, settings={})
+    plain = Sweep(methods=study.methods)
     runs: list[Run] = []
     for dataset in study.datasets:
         own = config.datasets.get(dataset)
@@ -132,8 +132,8 @@ def _runs(study: Study, sweep: Sweep, data: Input, name: str, method: Method) ->
             raise ConfigError(f"{name!r} has a grid, so `select_by` must name a metric.")
         spelled = [format_setting(changes | setting) for setting in settings]
         tune = protocol.tune_thresholds and method.has_scores and not sweep.settings
-        options = protocol.keep_predictions, tune and bool(select_by), method.max_seconds
-        for folds in _fold_groups(protocol, sweep, method):
+        options = protocol.keep_predictions, tune and bool(select_by), sweep.max_seconds
+        for folds in _fold_groups(protocol, sweep):
             job = Job(recipe, folds, list(select_by), settings, *options)
             code = code_digest(job)
             identity = digest(data.identity, vars(split.splitting), asdict(job))
@@ -150,11 +150,10 @@ def _split(data: Input, protocol: Protocol) -> Split:
     return Split(data, splitting, str(SPLITS / f"{slug(data.name)}-{key}.npz"))
 
 
-def _fold_groups(protocol: Protocol, sweep: Sweep, method: Method) -> list[list[int]]:
+def _fold_groups(protocol: Protocol, sweep: Sweep) -> list[list[int]]:
     n_splits = 1 if protocol.splits == "predefined" else protocol.n_splits
     folds = list(range(n_splits))[: sweep.first_splits]
-    # Under a budget one job takes all folds, so that the first overrun ends them all.
-    size = n_splits if method.max_seconds else sweep.splits_per_job or protocol.splits_per_job
+    size = sweep.splits_per_job or protocol.splits_per_job
     return [folds[start : start + size] for start in range(0, len(folds), size)]
 
 

@@ -47,7 +47,6 @@ class Method(Section):
     at_most: dict[str, Literal["features", "labels"]] = {}
     per_dataset: dict[str, Variation] = {}
     max_rows: Count | None = None
-    max_seconds: Count | None = None
     has_scores: bool = True
 
 
@@ -70,12 +69,13 @@ class Protocol(Section):
 
 class Sweep(Section):
     methods: Names
-    settings: Grid
+    settings: Grid = {}
     datasets: Names | None = None
     grid: Grid | None = None
     first_splits: Count | None = None
     select_by: Metrics | None = None
     splits_per_job: Count | None = None
+    max_seconds: Count | None = None
 
 
 class Study(Section):
