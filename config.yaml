@@ -143,6 +143,8 @@ methods:
     note: linear SVMs, and kernel ridge regression in the place of tuned SVRs for the codes.
     max_rows: 20000
     grid: {C: [0.1, 1, 10], locality: [1, 10, 100], n_clusters: [10, 15, 20]}
+    per_dataset:
+      yeast: {params: {svm_tol: 0.1}}  # as on the large sets; small, separable data need less
 
   csrl:
     label: CSRL

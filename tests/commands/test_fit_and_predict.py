@@ -74,6 +74,7 @@ def test_describe(bimlc, tickets):
         (f"{FIT} -o tickets.csv", "is a folder or an input"),
         ("describe nothing.csv", "nothing.csv: No such file"),
         ("predict tickets.csv new.csv", "tickets.csv is not a bimlc model"),
+        ("run --methods bidirectional-no-g", "only on other data sets"),
         ("run --labels tags", "Name it with --data"),
         ("run --datasets yeest", "Did you mean 'yeast'"),
         ("run --data tickets.csv --labels tag", "no column 'tag'"),
@@ -106,3 +107,17 @@ def test_a_model_from_the_future_or_with_code_is_refused(
     save_archive(path, load_header(path) | header, load_arrays(path) | {"estimator": content})
     with pytest.raises(SystemExit, match=message):
         bimlc("predict tickets.bimlc new.csv")
+
+
+def test_columns_without_names_must_match(bimlc, folder):
+    np.savez("a.npz", X=np.eye(9), Y=np.eye(9)[:, :2])
+    np.savez("wider.npz", X=np.eye(10))
+    Path("named.csv").write_text("x,y\n" + "1,0\n2,1\n" * 5)
+    Path("a.svm").write_text("0 1:1\n")
+    for name in ("a.npz", "named.csv --labels y"):
+        bimlc(f"fit {name} --method cplst")
+    assert "Wrote 1 rows" in bimlc("predict a.bimlc a.svm")
+    with pytest.raises(SystemExit, match="10 features, but the model was trained on 9"):
+        bimlc("predict a.bimlc wider.npz")
+    with pytest.raises(SystemExit, match="no column 'x'"):
+        bimlc("predict named.bimlc a.svm")

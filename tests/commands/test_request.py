@@ -41,3 +41,12 @@ def test_own_data_keep_every_row_and_label_and_take_no_other_folder(folder, opti
 def test_a_new_method_joins(folder):
     Path("my.yaml").write_text("methods: {svm: {estimator: sklearn.svm.LinearSVC}}")
     assert requested("--config my.yaml")[1].methods[-2:] == ["bidirectional-z", "svm"]
+
+
+def test_another_protocol_does_not_pass_for_the_replication():
+    assert requested("--scale")[0] == "yeast-scale-true"
+
+
+def test_a_test_file_in_the_config_replaces_the_folds(folder):
+    Path("my.yaml").write_text("datasets: {songs: {path: a.csv, test_path: b.csv}}")
+    assert requested("--config my.yaml")[1].protocol.splits == "predefined"

@@ -10,7 +10,7 @@ import pytest
 
 from bimlc import DatasetError, read_dataset
 from bimlc.datasets import limits
-from bimlc.datasets.read import read_with_schema
+from bimlc.datasets.read import read_table, read_with_schema
 from bimlc.models.arrays import dense
 
 INPUTS = Path(__file__).parent / "inputs"
@@ -138,3 +138,20 @@ def test_real_meka_and_libsvm_files(mirrored, yeast):
     libsvm = read_dataset(mirrored("formats/libsvm/yeast_test.txt"))
     np.testing.assert_array_equal(libsvm.Y, yeast.Y[:917])
     np.testing.assert_allclose(dense(libsvm.X), yeast.X[:917], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "header"),
+    [
+        ("a.csv", "CustomerID,x,y"),
+        ("a.arff", "@relation r\n@attribute id real\n@attribute x real\n@attribute y real\n@data"),
+    ],
+)
+def test_a_numeric_identifier_is_no_feature(tmp_path, name, header):
+    path = write(tmp_path, name, f"{header}\n1,5,0\n2,5,1\n3,6,1\n")
+    assert read_dataset(path, 1).feature_names == ["x"]
+
+
+def test_one_column_of_text_keeps_its_punctuation(tmp_path):
+    path = write(tmp_path, "a.csv", "title\nred; or blue\ngreen\nblack\n")
+    assert read_table(path, []).texts(0) == ["red; or blue", "green", "black"]

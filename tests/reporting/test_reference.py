@@ -25,12 +25,8 @@ def test_tables_and_docs_are_what_the_scores_render_to():
 @pytest.mark.parametrize("name", STUDIES)
 def test_the_reference_is_a_whole_run_of_todays_config(name):
     about = load_results(REFERENCE / name).about
-    over_budget = [
-        (h["dataset"], h["method"]) for h in about["holes"] if h["kind"] == "over budget"
-    ]
     for run in make_plan(load_config({}), name).runs:
-        if (run.dataset, run.method) not in over_budget:
-            assert run.identity in about["jobs"][run.dataset][run.method]
+        assert run.identity in about["jobs"][run.dataset][run.method]
 
 
 def test_every_latex_table_compiles(tmp_path, pdflatex):

@@ -13,6 +13,7 @@ from bimlc.reporting.document import as_cell
 from bimlc.reporting.papers.audit import hamming_range
 from bimlc.reporting.papers.chen_lin import by_one_standard_error
 from bimlc.reporting.results import SCORE_COLUMNS, Results
+from bimlc.studies.schema import Protocol
 
 WOBBLE = np.array([-2, -1, 0, 1, 2]) / 1000  # the 95 % interval of this is ±0.0029
 
@@ -25,7 +26,7 @@ def results(gaps, metric="micro_f1"):
     ]
     about = {
         "study": {"datasets": list(gaps), "rank_by": metric, "compare_to": "b", "metrics": [metric]}
-        | {"protocol": {"splits": "folds", "n_splits": 5}},
+        | {"protocol": Protocol().model_dump()},
         "datasets": {dataset: {"test_share": 0.2} for dataset in gaps},
         "methods": {name: {"label": name, "note": None, "settings": [""]} for name in "ab"},
         "borrowed": [],
@@ -68,7 +69,7 @@ def test_the_rule(gaps, options, expected):
 
 def test_marks_are_holm_corrected():
     def column(gaps):
-        table = comparison_table(results(gaps), "micro_f1", "")
+        table = comparison_table(results(gaps), "micro_f1", "", [])
         return [as_cell(row[1]).text.split()[-1] for row in table.rows + table.footer]
 
     assert column({"x": 0.003}) == ["▲", "1/0/0", "1.00"]
@@ -90,3 +91,9 @@ def test_every_prediction_obeys_the_bound_and_both_ends_are_reached():
         if 0 < (loss := np.mean(truth != predicted)) < 1:
             slack.append([loss - low, high - loss])
     assert np.min(slack, axis=0) == pytest.approx([0, 0])
+
+
+def test_methods_are_ranked_on_the_splits_that_all_have():
+    both = results({"x": 0})
+    both.scores = both.scores[(both.scores["method"] == "a") | (both.scores["fold"] < 2)]
+    assert both.on_common_splits().values("x", "a", "micro_f1").tolist() == [0.498, 0.499]

@@ -34,6 +34,8 @@ def test_a_users_grid_replaces_ours_and_exponents_are_numbers():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
+        ({"studies": {"mine": {"metrics": ["micro-f1"]}}}, "Did you mean 'micro_f1'"),
+        ({"studies": {"mine": {"metrics": ["macro_f1"]}}}, "`rank_by` is micro_f1"),
         ({"method": {}}, "method: unknown key"),
         ({"methods": {"br": {"gird": {}}}}, "methods.br.gird: unknown key"),
         ({"methods": {"br": {"grid": {"C": []}}}}, "methods.br.grid.C"),
@@ -60,3 +62,13 @@ def test_a_malformed_file_is_named(tmp_path, text, message):
     (tmp_path / "my.yaml").write_text(text)
     with pytest.raises(ConfigError, match=f"(?s)my.yaml.*{message}"):
         read_settings(tmp_path / "my.yaml")
+
+
+def test_a_users_grid_overrules_a_shipped_parameter():
+    settings = {"methods": {"extra-trees": {"grid": {"n_estimators": [50, 300]}}}}
+    assert grids(settings, "extended", "extra-trees")["bibtex"] == {"n_estimators": [50, 300]}
+
+
+def test_a_name_that_looks_like_a_number_stays_a_name():
+    config = load_config({"datasets": {"enzymes": {"path": "a.csv", "labels": ["2E1", "3A4"]}}})
+    assert config.datasets["enzymes"].labels == ["2E1", "3A4"]

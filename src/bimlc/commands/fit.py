@@ -1,6 +1,7 @@
 """`bimlc fit`: select on held-out rows, refit on all, and save the model."""
 
 from argparse import Namespace
+from collections.abc import Iterator
 
 import numpy as np
 from tqdm import tqdm
@@ -8,8 +9,8 @@ from tqdm import tqdm
 from bimlc.commands.model_file import SavedModel, save_model
 from bimlc.commands.options import output_path, own_data, protocol_changes, user_settings
 from bimlc.errors import DatasetError, UserError
-from bimlc.evaluation.selection import SelectionError, best_trial, search, sized_grid
-from bimlc.evaluation.specs import grid_points
+from bimlc.evaluation.selection import best_trial, search, sized_grid
+from bimlc.evaluation.specs import Params, grid_points
 from bimlc.evaluation.splits import hold_out
 from bimlc.evaluation.training import Trainer
 from bimlc.reporting.formats import one_line
@@ -19,10 +20,10 @@ from bimlc.studies.preflight import check_recipe
 from bimlc.studies.preparation import read_own
 
 
-class _Progress(list):
+class _Progress(list[Params]):
     """A list that shows a progress bar as it is walked."""
 
-    def __iter__(self):  # type: ignore[no-untyped-def]
+    def __iter__(self) -> Iterator[Params]:
         return iter(tqdm(self[:], "Selecting", unit=" fits", leave=False, disable=None))
 
 
@@ -48,7 +49,7 @@ def main(arguments: Namespace) -> None:
         trials = search(trainer, is_validation, points, [metric] * tuned)
         best = best_trial(trials, metric, tuned)
         estimator = trainer.fit(best.params).estimator
-    except (SelectionError, ValueError) as error:
+    except Exception as error:  # a user's estimator may raise anything
         raise UserError(f"{arguments.method} cannot be fitted. {error}") from error
 
     about = {"method": arguments.method, "params": recipe.params | best.params, "metric": metric}

@@ -28,7 +28,10 @@ _BUILT_IN = ("bimlc", "sklearn", "skmultilearn")
 _TRUSTED_MODULES = (
     "bimlc.models.",
     "scipy.sparse._csr.",
-    *(f"sklearn.{name}." for name in ("_loss", "ensemble", "metrics", "neighbors", "tree")),
+    *(
+        f"sklearn.{name}."
+        for name in ("_loss", "ensemble", "metrics", "neighbors", "neural_network", "tree")
+    ),
     *(f"skmultilearn.{name}." for name in ("adapt", "cluster", "ensemble", "problem_transform")),
 )
 

@@ -10,10 +10,11 @@ from sklearn.utils import gen_batches
 
 from bimlc.commands.model_file import SavedModel, load_model
 from bimlc.commands.options import names, output_path, user_settings
-from bimlc.datasets.features import read_features, read_texts
+from bimlc.datasets.features import is_positional, read_features, read_texts
 from bimlc.datasets.read import read_table
 from bimlc.datasets.schema import is_named_like_an_identifier
 from bimlc.datasets.table import Table, fold, some
+from bimlc.errors import DatasetError
 from bimlc.evaluation.training import Fit
 from bimlc.files import replacing
 from bimlc.spreadsheets import csv_text
@@ -29,6 +30,7 @@ def main(arguments: Namespace) -> None:
     table = read_table(
         arguments.file, [*schema.categories, *schema.texts, *schema.identifiers, *kept]
     )
+    _require_same_width(table, model)
     identifiers = _identifiers(table, model, kept)
     scores = [f"score:{name}" for name in model.label_names]
     header = _distinct([*model.label_names, *identifiers, "tags", *scores])
@@ -57,6 +59,16 @@ def _rows(model: SavedModel, table: Table) -> Iterator[list[Any]]:
         for labels, values in zip(predicted.tolist(), scores.tolist(), strict=True):
             tags = ";".join(compress(model.label_names, labels))
             yield [tags, *labels, *(f"{value:.6g}" for value in values)]
+
+
+def _require_same_width(table: Table, model: SavedModel) -> None:
+    """Columns without names can be matched only if there are as many."""
+    features, found = model.schema.features, sum(map(is_positional, table.names))
+    is_nameless = features and all(map(is_positional, features)) and table.label_columns is not None
+    if is_nameless and not table.omits_zero_columns and found > len(features):
+        raise DatasetError(
+            f"{table.path}: it has {found} features, but the model was trained on {len(features)}."
+        )
 
 
 def _identifiers(table: Table, model: SavedModel, kept: list[str]) -> dict[str, list[str]]:

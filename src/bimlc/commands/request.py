@@ -37,9 +37,15 @@ def requested_settings(arguments: Namespace) -> Settings:
             raise ConfigError(
                 f"The study {base!r} needs data and methods. Add --data or --datasets."
             )
-        changed = merge(study.model_dump(), _changes(arguments, study.all_methods))
+        changes = _changes(arguments, study.all_methods)
+        if all(getattr(config.datasets.get(d), "test_path", None) for d in study.datasets):
+            changes["protocol"]["splits"] = "predefined"
+        changed = merge(study.model_dump(), changes)
         parts = [base] if arguments.study or own_datasets is None else []
-        name = _study_name([*parts, *(own_datasets or []), *(methods or [])], config, base)
+        parts += [*(own_datasets or []), *(methods or [])]
+        if study.paper:  # another protocol must not pass for the replication
+            parts += [f"{key}-{value}".lower() for key, value in changes["protocol"].items()]
+        name = _study_name(parts, config, base)
         studies[name] = changed | {
             "title": changed["title"] if name in config.studies else _title(changed)
         }
@@ -69,8 +75,8 @@ def _changes(arguments: Namespace, methods: list[str]) -> Settings:
     protocol = protocol_changes(arguments)
     if arguments.test and (arguments.stratify or arguments.folds):
         raise ConfigError("With --test there are no folds. Drop --stratify and --folds.")
-    if arguments.test or arguments.stratify:
-        protocol["splits"] = "predefined" if arguments.test else "stratified"
+    if arguments.stratify:
+        protocol["splits"] = "stratified"
     if arguments.folds:
         protocol["n_splits"] = arguments.folds
     changes: Settings = {"protocol": protocol}

@@ -48,7 +48,10 @@ def main(arguments: Namespace) -> None:
 
 def _plans(settings: Settings) -> list[Plan]:
     config = load_config(settings)
-    return [make_plan(config, name) for name in config.default_studies]
+    plans = [make_plan(config, name) for name in config.default_studies]
+    if not all(plan.runs for plan in plans):
+        raise ConfigError("The study sweeps those methods only on other data sets. Choose others.")
+    return plans
 
 
 def _is_complete(plan: Plan) -> bool:

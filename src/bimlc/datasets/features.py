@@ -22,6 +22,11 @@ def feature_names(schema: Schema) -> list[str]:
     return names
 
 
+def is_positional(name: str) -> bool:
+    """Whether it is a name that the readers give to the columns of a file without names."""
+    return name.startswith("f") and name[1:].isdecimal()
+
+
 def read_texts(table: Table, schema: Schema) -> dict[str, list[str]]:
     return {name: table.texts(table.require(name, _REMEDY)) for name in schema.texts}
 
@@ -32,7 +37,7 @@ def read_features(table: Table, schema: Schema, allow_missing: bool) -> Any:
     has_decimal_commas = cache(lambda: _shows_decimal_commas(table, schema))
 
     def treatment(name: str) -> str:
-        if table.omits_zero_columns and table.find(name) is None:
+        if table.omits_zero_columns and is_positional(name) and table.find(name) is None:
             return "zero"
         levels = table.levels.get(table.require(name, _REMEDY), ["0", "1"])
         return "copy" if levels == ["0", "1"] and name not in schema.categories else "convert"
@@ -111,5 +116,5 @@ def _check_finite(block: Any, table: Table, columns: list[int], allow_missing: b
         values = block[:, [bad_columns[0]]]
         values = (values.toarray() if sparse.issparse(values) else values).ravel()
         problem = "Write a finite number"
-        problem += "." if np.isinf(values).any() else ", or have gaps filled in with --impute."
+        problem += "." if np.isinf(values).any() else ", or run and fit with --impute."
         raise table.cell_error(is_bad(values), columns[bad_columns[0]], problem)

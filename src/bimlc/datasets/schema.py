@@ -9,7 +9,7 @@ import numpy as np
 from bimlc.datasets.table import Table, fold
 from bimlc.datasets.values import DATE, DECORATED_NUMBER, MISSING, to_number
 
-_ID_NAME = re.compile(r"(.*[ _.-])?(id|uuid|index)|unnamed: 0|", re.IGNORECASE)
+_ID_NAME = re.compile(r"(.*[ _.-])?(id|uuid|index)|(?-i:.*[a-z]I[Dd])|unnamed: 0|", re.IGNORECASE)
 _MOST_CATEGORIES = 1000
 _WORDS_OF_A_TEXT = 3
 
@@ -55,7 +55,8 @@ def infer_schema(
 def _guess(table: Table, column: int) -> tuple[str, str]:
     """A role, and the reason for it if the column is left out."""
     name, declared = table.names[column], table.declared.get(column)
-    if column not in table.levels or table.levels[column] == ["0", "1"]:
+    is_numeric = column not in table.levels or table.levels[column] == ["0", "1"]
+    if is_numeric and not is_named_like_an_identifier(name):
         return "number", ""
     codes, texts = table.coded(column)
     counts = np.bincount(codes, minlength=len(texts))

@@ -18,7 +18,8 @@ def score_cells(
     cells = []
     for method, mean, is_best in zip(methods, means, best_of(means, metric), strict=True):
         if np.isnan(mean):
-            cells.append(Cell(_hole(results, dataset, method), "muted"))
+            hole = results.hole(dataset, method)
+            cells.append(Cell(hole["kind"] if hole else "not run", "muted"))
             continue
         values = results.values(dataset, method, metric, setting)
         text = percent(mean, metric) if brief else mean_and_deviation(values, metric)
@@ -42,16 +43,25 @@ def method_notes(results: Results, methods: list[str]) -> list[str]:
     return notes
 
 
-def splits_phrase(results: Results) -> str:
+def protocol_notes(results: Results) -> list[str]:
     protocol = results.study["protocol"]
+    above = protocol["sample_above"]
+    steps = {
+        f"A data set of over {above} rows is sampled to {protocol['sample_rows']}.": above,
+        "Labels that are absent from a fold are dropped.": protocol["drop_absent_labels"],
+        "Gaps are filled with the training rows' medians.": protocol["impute"],
+        "Features are standardised on the training rows.": protocol["scale"],
+    }
+    taken = " ".join(step for step, is_taken in steps.items() if is_taken)
+    return [taken] if taken else []
+
+
+def splits_phrase(results: Results) -> str:
+    scores, kind = results.scores, results.study["protocol"]["splits"]
+    count = scores.loc[scores["setting"].isin(results.main_settings), "fold"].nunique()
     return {
-        "folds": f"{protocol['n_splits']} folds",
-        "stratified": f"{protocol['n_splits']} stratified folds",
-        "repeated": "repeated random splits",
+        "folds": f"{count} folds",
+        "stratified": f"{count} stratified folds",
+        "repeated": f"the {count} random splits that all these methods have",
         "predefined": "the predefined split",
-    }[protocol["splits"]]
-
-
-def _hole(results: Results, dataset: str, method: str) -> str:
-    holes = (h for h in results.about["holes"] if (h["dataset"], h["method"]) == (dataset, method))
-    return next((hole["kind"] for hole in holes), "not run")
+    }[kind]

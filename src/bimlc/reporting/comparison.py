@@ -4,7 +4,7 @@ import numpy as np
 
 from bimlc.evaluation.metrics import direction
 from bimlc.evaluation.statistics import LEVEL, Difference, holm, paired_difference, ranks
-from bimlc.reporting.cells import best_of, method_notes, score_cells, splits_phrase
+from bimlc.reporting.cells import best_of, method_notes, protocol_notes, score_cells, splits_phrase
 from bimlc.reporting.document import Cell, Row, Table
 from bimlc.reporting.results import TUNED, Results
 from bimlc.reporting.wording import (
@@ -91,6 +91,7 @@ def ranking_table(results: Results, setting: str) -> Table:
         ["Method", "Mean rank", *(sentence_case(metric_name(metric)) for metric in metrics)],
         rows,
         f"{caption} A method without a result on a data set ranks last there.",
+        protocol_notes(results),
     )
 
 
@@ -112,7 +113,7 @@ def ranking_finding(results: Results, setting: str) -> str:
     return f"{opening} Its lead over every other method is significant." if marks else opening
 
 
-def comparison_table(results: Results, metric: str, setting: str) -> Table:
+def comparison_table(results: Results, metric: str, setting: str, departures: list[str]) -> Table:
     methods, base = results.methods(setting), results.study["compare_to"]
     marks = _marks(results, metric, setting, base)
     brief = len(methods) > _MOST_WIDE_COLUMNS
@@ -142,7 +143,7 @@ def comparison_table(results: Results, metric: str, setting: str) -> Table:
         ["Data set", *map(results.label, methods)],
         rows,
         caption,
-        method_notes(results, methods),
+        protocol_notes(results) + departures + method_notes(results, methods),
         footer,
         folded=metric not in results.study["metrics"][:_RANKING_METRICS],
     )
@@ -150,7 +151,7 @@ def comparison_table(results: Results, metric: str, setting: str) -> Table:
 
 def sweeps_table(results: Results) -> Table:
     metrics = results.study["metrics"]
-    swept = results.scores[~results.scores["setting"].isin(results.main_settings)]
+    swept = results.scores[~results.scores["setting"].isin(["", *results.main_settings])]
     rows: list[Row] = []
     for dataset, method, setting in (
         swept[["dataset", "method", "setting"]].drop_duplicates().values
@@ -159,7 +160,7 @@ def sweeps_table(results: Results) -> Table:
         cells = (mean_and_deviation(v, metric) if len(v) else "" for metric, v in values.items())
         rows.append([dataset, results.label(method), setting, *cells])
     header = ["Data set", "Method", "Setting", *map(metric_title, metrics)]
-    caption = f"Mean ± standard deviation over {splits_phrase(results)}."
+    caption = "Mean ± standard deviation over the splits."
     return Table("sweeps", "Swept settings", header, rows, caption, text_columns=3, folded=True)
 
 

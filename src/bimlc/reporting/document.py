@@ -46,6 +46,7 @@ class Part:
     tables: list[Table] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)
     diagnostics: list[Table] = field(default_factory=list)
+    departures: list[str] = field(default_factory=list)  # of the data, for the notes of all tables
 
     def __add__(self, other: "Part") -> "Part":
         return Part(*(own + vars(other)[name] for name, own in vars(self).items()))

@@ -40,7 +40,7 @@ def compose(results: Results) -> Part:
     with plot_style():
         if paper := _PAPERS.get(results.study["paper"]):
             report += paper(results)
-        return report + _any_study(results)
+        return report + _any_study(results.on_common_splits(), report.departures)
 
 
 def render(folder: Path) -> Part:
@@ -62,12 +62,12 @@ def render(folder: Path) -> Part:
     return report
 
 
-def _any_study(results: Results) -> Part:
+def _any_study(results: Results, departures: list[str]) -> Part:
     settings = [s for s in results.main_settings if comparison.ranking(results, s)]
     tables = [comparison.ranking_table(results, setting) for setting in settings]
     for setting in settings:
         tables += [
-            comparison.comparison_table(results, metric, setting)
+            comparison.comparison_table(results, metric, setting, departures)
             for metric in results.study["metrics"]
             if len(comparison.method_ranks(results, metric, setting))
         ]

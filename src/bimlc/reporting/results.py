@@ -1,7 +1,8 @@
 """A study's three result files: study.json, scores.csv and fits.csv."""
 
 import json
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -41,20 +42,32 @@ class Results:
 
     def methods(self, setting: str) -> list[str]:
         """Those that the study runs at this setting, whether or not they finished."""
-        return [name for name, m in self.about["methods"].items() if setting in m["settings"]]
+        methods = self.about["methods"]
+        return [name for name in methods if self._own(name, setting) in methods[name]["settings"]]
+
+    def hole(self, dataset: str, method: str) -> dict[str, str] | None:
+        holes = (h for h in self.about["holes"] if (h["dataset"], h["method"]) == (dataset, method))
+        return next(holes, None)
 
     @property
     def settings(self) -> list[str]:
         return list(dict.fromkeys(s for m in self.about["methods"].values() for s in m["settings"]))
 
-    @property
+    @cached_property
     def main_settings(self) -> list[str]:
-        """Those that get tables of their own."""
-        return [setting for setting in ("", TUNED) if setting in self.settings] or self.settings[:1]
+        """Those that get tables of their own: the most usual one, and tuned thresholds."""
+        counts = Counter(s for m in self.about["methods"].values() for s in m["settings"])
+        return [setting for setting, _ in counts.most_common(1)] + [TUNED] * (TUNED in counts)
+
+    def on_common_splits(self) -> "Results":
+        """At the main settings, only the splits that every method has."""
+        is_main = self.scores["setting"].isin(["", *self.main_settings])
+        last = self.scores[is_main].groupby(["method", "setting"])["fold"].max().min()
+        return replace(self, scores=self.scores[~is_main | (self.scores["fold"] <= last)])
 
     def values(self, dataset: str, method: str, metric: str, setting: str = "") -> np.ndarray:
         """One value a fold, or none. A metric that selects shows the models that it selected."""
-        by_selector = self._values.get((dataset, method, setting, metric), {})
+        by_selector = self._values.get((dataset, method, self._own(method, setting), metric), {})
         for selector in (metric, self.study["rank_by"], *by_selector):
             if selector in by_selector:
                 return by_selector[selector]
@@ -71,7 +84,12 @@ class Results:
 
     def seconds(self, dataset: str, method: str, setting: str = "") -> float:
         """Processor time for one fold: selection, refits and testing."""
-        return self._seconds.get((dataset, method, setting), np.nan)
+        return self._seconds.get((dataset, method, self._own(method, setting)), np.nan)
+
+    def _own(self, method: str, setting: str) -> str:
+        """Where the main setting is a swept one, a method that is not swept stands beside it."""
+        is_plain = self.about["methods"].get(method, {}).get("settings") == [""]
+        return "" if is_plain and setting == self.main_settings[0] else setting
 
     @cached_property
     def _values(self) -> dict[tuple[str, ...], dict[str, np.ndarray]]:

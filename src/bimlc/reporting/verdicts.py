@@ -5,6 +5,11 @@ from bimlc.reporting.document import Cell, Part, Row, Table
 from bimlc.reporting.results import Results
 from bimlc.reporting.wording import counted, interval, listed, metric_name
 
+_OTHER_RULES = {
+    "stable": "Stable means that the interval lies within ±1 point of F1. ",
+    "not-beaten": "Better or similar means only that no interval is wholly against it. ",
+}
+
 
 def verdict_part(results: Results, judgements: list[Judgement]) -> Part:
     if not judgements:
@@ -40,8 +45,11 @@ def _verdict_table(judgements: list[Judgement]) -> Table:
         rows.append([f"{number}. {claim.text} ({claim.place})", verdict, evidence])
     caption = (
         "On one data set, a claim holds if the 95 % interval of every paired difference is in its "
-        "favour, and does not hold if one is wholly against it. A verdict on a substitute rests on "
-        "data or a method that stands in for the paper's."
+        "favour, and does not hold if one is wholly against it. "
+        + "".join(
+            _OTHER_RULES.get(r, "") for r in dict.fromkeys(j.claim.relation for j in judgements)
+        )
+        + "A verdict on a substitute rests on data or a method that stands in for the paper's."
     )
     header = ["Claim", "Verdict", "By data set"]
     return Table("verdicts", "Verdicts", header, rows, caption, text_columns=3)

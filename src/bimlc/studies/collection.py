@@ -26,10 +26,12 @@ def collect(plan: Record, folder: Path) -> None:
     jobs: dict[str, dict[str, list[str]]] = defaultdict(dict)
     holes, borrowed, origins = [], [], []
     for (dataset, method), runs in cells.items():
-        if hole := next(filter(None, map(_hole, runs)), None):
+        hole = next(filter(None, map(_hole, runs)), None)
+        if not hole or hole["kind"] != "failed":
+            jobs[dataset][method] = [run["identity"] for run in runs]
+        if hole:
             holes.append({"dataset": dataset, "method": method, **hole})
             continue
-        jobs[dataset][method] = [run["identity"] for run in runs]
         if any(run["reference"] for run in runs):
             borrowed.append([dataset, method])
         for run in runs:
@@ -63,7 +65,7 @@ def _reference(study: str) -> Results:
 
 def _hole(run: Record) -> Record | None:
     if run["reference"]:
-        return None
+        return _reference(run["reference"]).hole(run["dataset"], run["method"])
     if not Path(run["path"]).exists():
         logs = map(log_of, (run["path"], run["split"]["path"], run["split"]["data"]["path"]))
         texts = (log.read_text(errors="replace").strip() for log in logs if log.exists())

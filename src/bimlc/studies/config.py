@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import yaml
 from pydantic import ValidationError
@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from bimlc.datasets.catalogue import catalogue
 from bimlc.errors import ConfigError
 from bimlc.studies.layout import SHIPPED
-from bimlc.studies.schema import Config, Study
+from bimlc.studies.schema import Config, Metric, Study
 from bimlc.studies.slices import slice_study
 
 Settings = dict[str, Any]
@@ -21,6 +21,10 @@ Settings = dict[str, Any]
 _STUDY_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 _TAKEN_NAMES = {"all", "jobs", "logs", "plans", "reference", "splits"}
 _TAKEN_NAMES |= {"download", "prepare", "split", "evaluate", "summarise"}
+_METRICS = [*get_args(Metric), "subset_accuracy", "example_f1", "ranking_loss"]
+_METRICS += ["ranking_average_precision", *(f"precision_at_{k}" for k in (1, 3, 5))]
+_METRICS += ["prediction_error", "encoding_error"]
+_NAME_KEYS = ("datasets", "label", "title")
 _EXPONENT_NUMBER = re.compile(r"[-+]?[\d.]*\d\.?e[-+]?\d+", re.IGNORECASE)
 
 
@@ -73,8 +77,10 @@ def merge(base: Any, override: Any, key: str = "") -> Any:
         return override
     if override.get("estimator", base.get("estimator")) != base.get("estimator"):
         return override
-    if "grid" in override:  # or the shipped grids of single data sets would hide the new one
+    if "grid" in override:  # which the shipped parameters and per-data-set grids would hide
         base = {name: value for name, value in base.items() if name != "per_dataset"}
+        if isinstance(override["grid"], dict) and "params" in base:
+            base["params"] = {k: v for k, v in base["params"].items() if k not in override["grid"]}
     return base | {name: merge(base.get(name), value, name) for name, value in override.items()}
 
 
@@ -93,7 +99,7 @@ def dataset_names(config: Config) -> list[str]:
 def _with_numbers(value: Any) -> Any:
     """YAML 1.1 reads 1e-3 as text."""
     if isinstance(value, dict):
-        return {key: _with_numbers(item) for key, item in value.items()}
+        return {k: v if k in _NAME_KEYS else _with_numbers(v) for k, v in value.items()}
     if isinstance(value, list):
         return [_with_numbers(item) for item in value]
     return float(value) if isinstance(value, str) and _EXPONENT_NUMBER.fullmatch(value) else value
@@ -137,5 +143,8 @@ def _check_names(config: Config) -> None:
 def _check_study(study: Study, config: Config) -> None:
     swept = [name for sweep in study.sweeps for name in sweep.datasets or []]
     require_known(study.datasets + swept, dataset_names(config), "data set")
+    require_known(study.metrics, _METRICS, "metric")
+    if study.rank_by not in study.metrics:
+        raise ConfigError(f"`rank_by` is {study.rank_by}, which the study's `metrics` must list.")
     compared = [study.compare_to] if study.compare_to else []
     require_known(study.all_methods + study.from_reference + compared, config.methods, "method")

@@ -129,7 +129,7 @@ def _runs(study: Study, sweep: Sweep, data: Input, name: str, method: Method) ->
         split, recipe = _split(data, protocol), make_recipe(method, data.name, protocol, sweep)
         select_by = protocol.select_by if sweep.select_by is None else sweep.select_by
         if not select_by and any(len(values) > 1 for values in recipe.grid.values()):
-            raise ConfigError(f"{name!r} has a grid, so `select_by` must name a metric.")
+            select_by = [study.rank_by]
         spelled = [format_setting(changes | setting) for setting in settings]
         tune = protocol.tune_thresholds and method.has_scores and not sweep.settings
         options = protocol.keep_predictions, tune and bool(select_by), sweep.max_seconds

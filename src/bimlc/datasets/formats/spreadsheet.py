@@ -28,6 +28,8 @@ def read_csv(path: Path, keep_text: KeepText) -> Table:
     with open_text(path) as file:
         head = list(islice((line for line in file if line.strip()), _HEAD_ROWS))
     separator = max(_SEPARATORS, key=lambda candidate: _regularity(head, candidate))
+    if head and separator not in head[0] and 2 * _regularity(head, separator) < len(head):
+        separator = "\x1f"  # one column, whose text has punctuation here and there
 
     def rows() -> Iterator[Row]:
         with open_text(path) as file:

@@ -65,9 +65,10 @@ def _posters_table(results: Results, paper: Paper) -> Part:
                 losses.append([column["regressor"], dataset, outcome, *cells, interval(difference)])
         if outcomes:
             tally = "/".join(str(outcomes[outcome]) for outcome in ("win", "similar", "lose"))
-            mark = "" if n_splits >= _POSTERS_SPLITS else "†"
+            is_like = n_splits >= _POSTERS_SPLITS and outcomes.total() == len(paper.datasets)
+            mark = "" if is_like else "†"
             counts.append([column["regressor"], str(n_splits), tally + mark, column["printed"]])
-            caveat = f", and not directly comparable on {n_splits} splits" if mark else ""
+            caveat = "; not directly comparable" if mark else ""
             phrases.append(f"{column['regressor']} {tally} (printed {column['printed']}{caveat})")
             methods.append(column["a"])
     if not counts:
@@ -80,8 +81,8 @@ def _posters_table(results: Results, paper: Paper) -> Part:
         "Counts of data sets. Two mean Hamming losses are similar if they lie within one standard "
         "error of the lower one.",
         [
-            "† Fewer splits give wider errors than the poster's, so these counts are not directly "
-            "comparable.",
+            "† Not directly comparable: fewer splits give wider errors than the poster's, which "
+            "also counts all eight data sets.",
             *method_notes(results, methods),
         ],
     )

@@ -7,7 +7,7 @@ import numpy as np
 from bimlc.evaluation.metrics import direction
 from bimlc.reporting.comparison import method_ranks
 from bimlc.reporting.document import Part, Row, Table
-from bimlc.reporting.papers.printed import METRICS, li_guo, printed_mean
+from bimlc.reporting.papers.printed import METRICS, data_departures, li_guo, printed_mean
 from bimlc.reporting.results import TUNED, Results
 from bimlc.reporting.wording import listed, metric_name, percent
 
@@ -15,7 +15,7 @@ _PLUS, _TREES = "bidirectional-plus", "extra-trees"
 
 
 def report(results: Results) -> Part:
-    part = Part(tables=[_threshold_gains(results)])
+    part = Part(tables=[_threshold_gains(results)], departures=data_departures(results.datasets))
     datasets = [dataset for dataset in li_guo().datasets if dataset in results.datasets]
     if not datasets or not {_PLUS, _TREES} <= set(results.methods(TUNED)):
         return part

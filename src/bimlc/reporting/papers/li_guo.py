@@ -3,21 +3,23 @@
 from collections import Counter
 from itertools import compress
 
-from bimlc.reporting.cells import best_of, method_notes, score_cells, splits_phrase
+from bimlc.reporting.cells import best_of, method_notes, protocol_notes, score_cells, splits_phrase
 from bimlc.reporting.claims import judge_all
 from bimlc.reporting.document import Cell, Part, Row, Table
 from bimlc.reporting.papers.audit import audit
 from bimlc.reporting.papers.li_guo_plots import figure_2, measured_against_printed
-from bimlc.reporting.papers.printed import METRICS, li_guo, printed_text
+from bimlc.reporting.papers.printed import (
+    METRICS,
+    OTHER_DATA,
+    data_departures,
+    li_guo,
+    printed_text,
+)
 from bimlc.reporting.results import Results
 from bimlc.reporting.verdicts import verdict_part
 from bimlc.reporting.wording import listed, metric_name, metric_title, sentence_case
 
 _HALVES = ["bidirectional-s", "bidirectional-z"]
-_OTHER_DATA = {
-    "corel5k": "MULAN's 499 blob features, where the paper has 512 GIST features.",
-    "mirflickr": "the first 5000 images, as 128×128 centre crops, with GIST computed here.",
-}
 _DATA_NOTES = {
     "delicious": "another random sample of 5000 rows than the paper's.",
     "genbase": "the paper's 1186 features count the protein's identifier.",
@@ -34,6 +36,7 @@ def report(results: Results) -> Part:
     own = Part(
         _leaders(results, methods),
         tables=tables,
+        departures=data_departures(results.datasets),
         plots=[*measured_against_printed(results), *figure_2(results)],
     )
     return verdict_part(results, judge_all(li_guo(), results)) + own + audit(results)
@@ -66,8 +69,8 @@ def _table_1(results: Results) -> Table:
         "Table 1. The data sets",
         ["Data set", "Rows", "Features", "Labels", "Cardinality"],
         rows,
-        "Labels that are absent from a fold are dropped, so their number depends on the folds.",
-        _substitute_notes(results) + notes,
+        "The number of labels depends on the folds.",
+        _notes(results) + notes,
     )
 
 
@@ -83,7 +86,7 @@ def _scores_table(results: Results, number: int, methods: list[str], metric: str
         ["Data set", *(results.label(m) + " (added)" * (m in added) for m in methods)],
         rows,
         _caption(results),
-        _substitute_notes(results) + method_notes(results, methods),
+        _notes(results) + method_notes(results, methods),
     )
 
 
@@ -104,7 +107,7 @@ def _table_5(results: Results) -> Table:
         ["Metric", "Model", *map(_marked, results.datasets)],
         rows,
         _caption(results),
-        _substitute_notes(results) + method_notes(results, methods),
+        _notes(results) + method_notes(results, methods),
         text_columns=2,
     )
 
@@ -122,8 +125,8 @@ def _printed_row(texts: list[str]) -> list[Row]:
 
 
 def _marked(dataset: str) -> str:
-    return dataset + "†" * (dataset in _OTHER_DATA)
+    return dataset + "†" * (dataset in OTHER_DATA)
 
 
-def _substitute_notes(results: Results) -> list[str]:
-    return [f"† {name}: {note}" for name, note in _OTHER_DATA.items() if name in results.datasets]
+def _notes(results: Results) -> list[str]:
+    return [f"† {note}" for note in data_departures(results.datasets)] + protocol_notes(results)

@@ -7,6 +7,14 @@ import numpy as np
 from bimlc.reporting.claims import Paper, load_paper
 
 METRICS = ["hamming_loss", "macro_f1", "micro_f1"]
+OTHER_DATA = {
+    "corel5k": "MULAN's 499 blob features, where Li & Guo have 512 GIST features.",
+    "mirflickr": "the first 5000 images, as 128×128 centre crops, with GIST computed here.",
+}
+
+
+def data_departures(datasets: list[str]) -> list[str]:
+    return [f"{name}: {note}" for name, note in OTHER_DATA.items() if name in datasets]
 
 
 @cache

@@ -6,7 +6,7 @@ import pandas as pd
 
 from bimlc.reporting.claims import Judgement, Verdict, judge, judge_all
 from bimlc.reporting.document import Cell, Part, Row, Table
-from bimlc.reporting.papers.printed import li_guo
+from bimlc.reporting.papers.printed import data_departures, li_guo
 from bimlc.reporting.results import Results
 from bimlc.reporting.verdicts import verdict_cell
 from bimlc.reporting.wording import listed
@@ -53,7 +53,7 @@ def report(results: Results) -> Part:
         f"{len(moved)} of {len(judgements)} verdicts change under one of these "
         f"{len(variants)} choices{f' (claims: {listed(moved)})' if moved else ''}."
     )
-    return Part([finding], verdicts=[table])
+    return Part([finding], verdicts=[table], departures=data_departures(results.datasets))
 
 
 def _with_setting(results: Results, setting: str) -> Results:
