@@ -8,7 +8,7 @@ BENCHMARKS := solver ablation memory
 ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1
 
 .DEFAULT_GOAL := yeast
-.PHONY: $(DATASETS) $(STUDIES) replicate test lint regress reference benchmark help
+.PHONY: $(DATASETS) $(STUDIES) replicate test test-slurm lint regress reference benchmark help
 
 $(READY): pyproject.toml uv.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Needs Python 3.11 or later: make PYTHON=python3.11")'
@@ -23,6 +23,10 @@ replicate: replication  ## Li & Guo's tables and figure; a study's or a data set
 
 test: $(READY)  ## the tests
 	$(ONE_THREAD) $(BIN)/pytest --quiet --numprocesses auto --dist worksteal
+
+test-slurm: $(READY)  ## a small study on a one-node Slurm; needs root, slurm and munge
+	$(BIN)/uv sync --frozen --quiet --extra slurm --python $(BIN)/python
+	$(BIN)/pytest --quiet tests/slurm/test_slurm.py
 
 lint: $(READY)  ## ruff and mypy
 	$(BIN)/ruff check

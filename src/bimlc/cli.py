@@ -41,6 +41,7 @@ def _parser() -> ArgumentParser:
         help="take the shipped scores wherever data, splits and settings match",
     )
     run.add_argument("--cores", type=_count, metavar="N", help="default: all")
+    run.add_argument("--profile", help="slurm, or the folder of a Snakemake profile")
     run.add_argument("--data", dest="file", type=Path, help="compare the methods on this file")
     run.add_argument("--test", type=Path, metavar="FILE", help="test on this file, not on folds")
     run.add_argument("--stratify", action="store_true", help="spread each label over the folds")

@@ -2,7 +2,7 @@ import json
 import sys
 from pathlib import Path
 
-from bimlc.studies import layout, preflight
+from bimlc.studies import layout, preflight, resources as needs
 from bimlc.studies.config import load_config
 from bimlc.studies.plan import make_plan
 

@@ -30,5 +30,8 @@ rule prepare:
         source=lambda wildcards: as_json(input_of(wildcards)),
         mirror=as_json(CONFIG.mirror),
     priority: 1000
+    resources:
+        mem_mb=lambda wildcards, attempt: needs.reading_mb(input_of(wildcards), attempt),
+        runtime=lambda wildcards, attempt: needs.reading_minutes(input_of(wildcards), attempt),
     shell:
         "{PYTHON:q} {SCRIPTS:q}/prepare.py {params.source:q} {params.mirror:q} > {log:q} 2>&1"

@@ -19,6 +19,9 @@ rule split:
     params:
         splitting=lambda wildcards: as_json(split_of(wildcards).splitting),
     priority: 1000
+    resources:
+        mem_mb=lambda wildcards, attempt: needs.reading_mb(split_of(wildcards).data, attempt),
+        runtime=lambda wildcards, attempt: needs.reading_minutes(split_of(wildcards).data, attempt),
     shell:
         "{PYTHON:q} {SCRIPTS:q}/split.py {params.splitting:q} {input:q} {output:q} > {log:q} 2>&1"
 
@@ -38,6 +41,11 @@ rule evaluate:
     threads: 1
     # Fold by fold, so that a broken method shows early and the time left can be estimated.
     priority: lambda wildcards: -run_of(wildcards).job.folds[0]
+    resources:
+        mem_mb=lambda wildcards, attempt: needs.job_mb(run_of(wildcards), attempt),
+        runtime=lambda wildcards, attempt: needs.job_minutes(run_of(wildcards), attempt),
+    group:
+        lambda wildcards: needs.group_of(run_of(wildcards))
     shell:
         "{PYTHON:q} {SCRIPTS:q}/evaluate.py {params.job:q} {params.code} {input:q} {output:q}"
         " > {log:q} 2>&1"

@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from bimlc.archives import load_arrays
-from bimlc.commands.launch import WORKFLOW_LOG, launch
+from bimlc.commands.launch import WORKFLOW_LOG, execution_options, launch
 from bimlc.commands.request import requested_settings
 from bimlc.datasets.catalogue import catalogue
 from bimlc.errors import ConfigError, UserError
@@ -21,6 +21,7 @@ from bimlc.studies.slices import slice_study
 def main(arguments: Namespace) -> None:
     settings = requested_settings(arguments)
     plans = _plans(settings)
+    options = execution_options(plans, arguments.cores, arguments.profile)
     preflight.lock_folder()
     waiting = [plan for plan in plans if not _is_complete(plan)]
     for plan in waiting:
@@ -32,7 +33,7 @@ def main(arguments: Namespace) -> None:
     waiting = [plan for plan in plans if not _is_complete(plan)]
     for plan in waiting:
         (RESULTS / plan.name / SUMMARY).unlink(missing_ok=True)
-    succeeded = not waiting or launch(settings, waiting, arguments.cores)
+    succeeded = not waiting or launch(settings, waiting, options)
 
     for plan in plans:
         if (summary := RESULTS / plan.name / SUMMARY).exists():
