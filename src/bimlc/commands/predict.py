@@ -26,21 +26,13 @@ _BATCH_ROWS = 5000
 def main(arguments: Namespace) -> None:
     output, kept = output_path(arguments, "-predictions.csv"), names(arguments.keep) or []
     model = load_model(arguments.model, load_config(user_settings(arguments)))
-    schema = model.schema
-    table = read_table(
-        arguments.file, [*schema.categories, *schema.texts, *schema.identifiers, *kept]
-    )
+    as_text = [*model.schema.categories, *model.schema.texts, *model.schema.identifiers, *kept]
+    table = read_table(arguments.file, as_text)
     _require_same_width(table, model)
     identifiers = _identifiers(table, model, kept)
-    scores = [f"score:{name}" for name in model.label_names]
-    header = _distinct([*model.label_names, *identifiers, "tags", *scores])
-    n_labels, n_leading = len(scores), len(identifiers) + 1
-    header = header[n_labels : n_labels + n_leading] + header[:n_labels] + header[-n_labels:]
     with replacing(output) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
-        file.write(csv_text([header]))
-        for leading, row in zip(
-            zip(*identifiers.values(), strict=True), _rows(model, table), strict=True
-        ):
+        file.write(csv_text([_header(list(identifiers), model.label_names)]))
+        for *leading, row in zip(*identifiers.values(), _rows(model, table), strict=True):
             file.write(csv_text([[*leading, *row]]))
     for notice in [*table.notices, *_unseen_categories(table, model)]:
         print(notice)
@@ -90,11 +82,15 @@ def _unseen_categories(table: Table, model: SavedModel) -> Iterator[str]:
             yield f"Column {name!r}: {some(unseen)} did not occur in training, and counts as a gap."
 
 
-def _distinct(header: list[str]) -> list[str]:
-    """A later column gives way, should a label be named `tags`."""
-    taken: dict[str, None] = {}
-    for name in header:
+def _header(identifiers: list[str], labels: list[str]) -> list[str]:
+    """The labels keep their names; another column gives way, should one be named `tags`."""
+    taken = set(labels)
+
+    def free(name: str) -> str:
         while name in taken:
             name += "_"
-        taken[name] = None
-    return list(taken)
+        taken.add(name)
+        return name
+
+    leading = [free(name) for name in (*identifiers, "tags")]
+    return [*leading, *labels, *(free(f"score:{name}") for name in labels)]

@@ -8,8 +8,10 @@ from bimlc.errors import ConfigError
 from bimlc.files import digest
 from bimlc.studies.config import Settings, dataset_names, load_config, merge, require_known
 from bimlc.studies.layout import slug
-from bimlc.studies.schema import Config
+from bimlc.studies.schema import Config, Study
 from bimlc.studies.slices import slice_study
+
+_ANY_TITLE = "Multi-label methods compared"
 
 
 def requested_settings(arguments: Namespace) -> Settings:
@@ -17,10 +19,9 @@ def requested_settings(arguments: Namespace) -> Settings:
     settings, shipped = user_settings(arguments), load_config({})
     datasets, methods = names(arguments.datasets), names(arguments.methods)
     if arguments.file:
-        own = {
-            "datasets": {arguments.file.name + _suffix(arguments): own_data(arguments).model_dump()}
-        }
-        settings, datasets = merge(settings, own), [*(datasets or []), *own["datasets"]]
+        name = arguments.file.name + " (yours)" * (arguments.file.name in catalogue())
+        settings = merge(settings, {"datasets": {name: own_data(arguments).model_dump()}})
+        datasets = [*(datasets or []), name]
     elif arguments.labels or arguments.test or arguments.column:
         raise ConfigError("--labels, --test and --column describe a file. Name it with --data.")
     config = load_config(settings)
@@ -28,27 +29,21 @@ def requested_settings(arguments: Namespace) -> Settings:
     require_known(methods or [], config.methods, "method")
 
     placed = {method for study in config.studies.values() for method in study.all_methods}
-    new_methods = [name for name in config.methods if name not in {*shipped.methods, *placed}]
+    joining = [name for name in config.methods if name not in {*shipped.methods, *placed}]
     studies = {}
-    for base, own_datasets in _bases(arguments, settings, config, shipped, datasets):
-        study = config.studies[base]
-        study = slice_study(study, own_datasets, methods or study.all_methods + new_methods)
+    for base, chosen in _bases(arguments, settings, config, shipped, datasets):
+        whole = config.studies[base]
+        study = slice_study(whole, chosen, methods or whole.all_methods + joining)
         if not study.datasets or not study.all_methods:
-            raise ConfigError(
-                f"The study {base!r} needs data and methods. Add --data or --datasets."
-            )
-        changes = _changes(arguments, study.all_methods)
-        if all(getattr(config.datasets.get(d), "test_path", None) for d in study.datasets):
-            changes["protocol"]["splits"] = "predefined"
-        changed = merge(study.model_dump(), changes)
-        parts = [base] if arguments.study or own_datasets is None else []
-        parts += [*(own_datasets or []), *(methods or [])]
+            raise ConfigError(f"The study {base!r} lacks data or methods. Name some.")
+        changes = _changes(arguments, config, study)
+        parts = [base] if arguments.study or chosen is None else []
+        parts += [*(chosen or []), *(methods or [])]
         if study.paper:  # another protocol must not pass for the replication
             parts += [f"{key}-{value}".lower() for key, value in changes["protocol"].items()]
-        name = _study_name(parts, config, base)
-        studies[name] = changed | {
-            "title": changed["title"] if name in config.studies else _title(changed)
-        }
+        if (name := _study_name(parts, config, base)) not in config.studies:
+            changes["title"] = f"{study.title or _ANY_TITLE}: {', '.join(study.datasets)}"
+        studies[name] = merge(study.model_dump(), changes)
     return settings | {"default_studies": list(studies), "studies": studies}
 
 
@@ -71,10 +66,12 @@ def _bases(
     return [("replication" if set(datasets) <= set(catalogue()) else "own-data", datasets)]
 
 
-def _changes(arguments: Namespace, methods: list[str]) -> Settings:
+def _changes(arguments: Namespace, config: Config, study: Study) -> Settings:
     protocol = protocol_changes(arguments)
     if arguments.test and (arguments.stratify or arguments.folds):
         raise ConfigError("With --test there are no folds. Drop --stratify and --folds.")
+    if all(name in config.datasets and config.datasets[name].test_path for name in study.datasets):
+        protocol["splits"] = "predefined"
     if arguments.stratify:
         protocol["splits"] = "stratified"
     if arguments.folds:
@@ -83,12 +80,8 @@ def _changes(arguments: Namespace, methods: list[str]) -> Settings:
     if arguments.metric:
         changes["rank_by"] = arguments.metric
     if arguments.reference:
-        changes["from_reference"] = methods
+        changes["from_reference"] = study.all_methods
     return changes
-
-
-def _suffix(arguments: Namespace) -> str:
-    return " (yours)" if arguments.file.name in catalogue() else ""
 
 
 def _study_name(parts: list[str], config: Config, base: str) -> str:
@@ -99,7 +92,3 @@ def _study_name(parts: list[str], config: Config, base: str) -> str:
         return name
     is_clear = name not in config.studies and "-" in name and len(wanted) <= 60 and wanted.isascii()
     return name if is_clear else f"{name[:50]}-{digest(wanted)[:6]}"
-
-
-def _title(study: Settings) -> str:
-    return f"{study['title'] or 'Multi-label methods compared'}: {', '.join(study['datasets'])}"

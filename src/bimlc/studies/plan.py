@@ -56,7 +56,9 @@ class Plan:
 
     @cached_property
     def digest(self) -> str:
-        return digest(self.json, _summary_digest())
+        lenders = sorted({run.reference for run in self.runs if run.reference})
+        borrowed = [file_digest(REFERENCE / name / "scores.csv") for name in lenders]
+        return digest(self.json, borrowed, _summary_digest())
 
     @property
     def path(self) -> str:

@@ -19,29 +19,29 @@ def report(results: Results) -> Part:
     datasets = [dataset for dataset in li_guo().datasets if dataset in results.datasets]
     if not datasets or not {_PLUS, _TREES} <= set(results.methods(TUNED)):
         return part
-    label, n = results.label(_PLUS), len(datasets)
-    shortfalls = {
-        rival: [
-            f"{dataset} {metric_name(metric)}"
-            for dataset, metric in product(datasets, metrics)
-            if not direction(metric) * (_mean(results, dataset, _PLUS, metric))
-            >= direction(metric) * _mean(results, dataset, rival, metric)
-        ]
-        for rival, metrics in (("printed", METRICS[1:]), (_TREES, METRICS))
-    }
     ratios = [
         results.seconds(d, _TREES, TUNED) / results.seconds(d, _PLUS, TUNED) for d in datasets
     ]
     findings = [
-        f"On Li & Guo's data sets, {label} is at or above their printed model in "
-        f"{2 * n - len(shortfalls['printed'])} of {2 * n} F1 cells (below in: "
-        f"{listed(shortfalls['printed'])}). Its thresholds are tuned, and theirs were not.",
-        f"It is at or above tuned extra trees in {3 * n - len(shortfalls[_TREES])} of {3 * n} "
-        f"cells (below in: {listed(shortfalls[_TREES])}). The trees take {min(ratios):.1f} to "
-        f"{max(ratios):.1f} times as long.",
+        f"On Li & Guo's data sets, the F1 of {results.label(_PLUS)} is at or above the printed one "
+        f"of their model in {_cells_won(results, datasets, 'printed', METRICS[1:])}. Its "
+        "thresholds are tuned, and theirs were not.",
+        f"It is at or above tuned extra trees in {_cells_won(results, datasets, _TREES, METRICS)}. "
+        f"The trees' grid takes {min(ratios):.1f} to {max(ratios):.1f} times as long.",
         _best_ranks(results, datasets),
     ]
     return Part(findings, tables=[_against_rivals(results, datasets)]) + part
+
+
+def _cells_won(results: Results, datasets: list[str], rival: str, metrics: list[str]) -> str:
+    cells = list(product(datasets, metrics))
+    leads = [
+        direction(m) * (_mean(results, d, _PLUS, m) - _mean(results, d, rival, m)) for d, m in cells
+    ]
+    lost = [
+        f"{d} {metric_name(m)}" for (d, m), lead in zip(cells, leads, strict=True) if not lead >= 0
+    ]
+    return f"{len(cells) - len(lost)} of {len(cells)} cells" + f" (not {listed(lost)})" * bool(lost)
 
 
 def _mean(results: Results, dataset: str, method: str, metric: str) -> float:
