@@ -24,7 +24,8 @@ def installed(tmp_path_factory):
     subprocess.run([*uv, "build", "--wheel", "--out-dir", home.parent, ROOT], check=True)
     (wheel,) = home.parent.glob("*.whl")
     subprocess.run(
-        [*uv, "pip", "install", "--no-deps", "-p", home / "bin/python", wheel], check=True
+        [*uv, "pip", "install", "--no-deps", "--compile", "-p", home / "bin/python", wheel],
+        check=True,
     )
     (packages,) = home.glob("lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))

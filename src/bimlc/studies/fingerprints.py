@@ -5,7 +5,6 @@ do not count. Of an installed library, the version counts.
 """
 
 import ast
-import sysconfig
 from collections.abc import Iterator
 from functools import cache
 from importlib import metadata
@@ -57,7 +56,7 @@ def _estimator_digest(path: str) -> str:
             "package.module.Class or file.py:Class."
         )
     origin = Path(spec.origin)
-    if package != "bimlc" and origin.is_relative_to(sysconfig.get_path("purelib")):
+    if package != "bimlc" and {"site-packages", "dist-packages"} & set(origin.parts):
         known = _DISTRIBUTIONS.get(package)
         names = [known] if known else metadata.packages_distributions().get(package, [])
         return digest([metadata.version(name) for name in names])
