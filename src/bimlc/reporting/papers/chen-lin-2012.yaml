@@ -1,7 +1,7 @@
 # Chen & Lin's poster, "Feature-aware label space dimension reduction for multi-label
 # classification", NIPS 2012.
 datasets: [bibtex, corel5k, emotions, enron, genbase, medical, scene, yeast]
-substitutes: [cplst-tree, kernel-cplst]
+substitutes: [cplst-tree, kernel-cplst, pbr]  # whether the poster centred PBR is unknown
 
 claims:
   - &wins
