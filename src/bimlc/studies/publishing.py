@@ -45,7 +45,7 @@ def update_benchmark(table: Table) -> None:
     block = re.compile(rf"(?<=<!-- benchmark: {table.name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
     for page in _PAGES:
         if block.search(text := page.read_text("utf-8")):
-            write_text(page, block.sub(lambda _: to_markdown(table), text))
+            write_text(page, block.sub(lambda _: to_markdown(table), text, count=1))
 
 
 def outdated_files() -> list[Path]:
