@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.synced
 DATASETS := $(shell sed -n 's/^\([a-z0-9-]*\):$$/\1/p' src/bimlc/datasets/catalogue.yaml)
-STUDIES := replication sensitivity label-space extended
+STUDIES := replication sensitivity label-space
 BENCHMARKS := solver ablation memory
 ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1
 
@@ -34,7 +34,7 @@ lint: $(READY)  ## ruff and mypy
 	$(BIN)/mypy
 
 regress: yeast  ## check that the code still gives the reference results
-	$(BIN)/python workflow/scripts/regress.py
+	$(BIN)/python workflow/scripts/regress.py $(GATE_OPTIONS)
 
 reference: $(STUDIES)  ## update results/reference and the docs' tables; STUDIES=name does one
 	$(BIN)/python workflow/scripts/publish.py $(STUDIES)
