@@ -58,6 +58,7 @@ def test_every_estimator_is_covered():
     assert set(GRIDS) == {name for name in bimlc.__all__ if name.endswith("Classifier")}
 
 
+@pytest.mark.filterwarnings("ignore:invalid value encountered in remainder")
 def test_scikit_learn_checks(model, monkeypatch):
     from bimlc.models import base
 

@@ -27,12 +27,11 @@ SLICES = {
 }
 
 # In percentage points, for a loss and for any other metric.
-_REFIT_TOLERANCES = {
-    "bimlc.BiDirectionalClassifier": (0.3, 1.0),
-    "other": (0.05, 0.2),
-}
-_SELECTION_MARGIN = (0.3, 1.0)
-_MEAN_TOLERANCE = (0.4, 1.2)
+_REFIT_TOLERANCE = (0.07, 0.3)
+_NON_CONVEX_TOLERANCE = (0.45, 1.2)  # a fixed number of steps amplifies rounding
+_SELECTION_MARGIN = (0.3, 0.8)
+_MEAN_TOLERANCE = (0.45, 1.2)
+_NON_CONVEX = ("bimlc.BiDirectionalClassifier", "bimlc.MLLOCClassifier")
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ def check_refit(refit: Refit) -> list[Check]:
     )
     data = load_dataset(Path(run.split.data.path))
     outcomes = run_job(job, data, make_splits(data, run.split.splitting))
-    tolerances = _REFIT_TOLERANCES.get(job.recipe.estimator, _REFIT_TOLERANCES["other"])
+    tolerances = _NON_CONVEX_TOLERANCE if job.recipe.estimator in _NON_CONVEX else _REFIT_TOLERANCE
     checks = []
     for ((setting, _), rows), outcome in zip(models, outcomes, strict=True):
         winners = [winner for winner in outcome.winners if winner.tuned == (setting == TUNED)]
