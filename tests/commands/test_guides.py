@@ -13,6 +13,7 @@ import pytest
 from support import MIRROR, ROOT
 
 from bimlc.reporting.results import load_results
+from bimlc.studies.fingerprints import module_digest
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +29,9 @@ def installed(tmp_path_factory):
         check=True,
     )
     (packages,) = home.glob("lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    for library in Path(sysconfig.get_path("purelib")).iterdir():
+        if "bimlc" not in library.name and not (packages / library.name).exists():
+            (packages / library.name).symlink_to(library)
 
     def run(command):
         program, *arguments = shlex.split(command.replace("\\\n", ""))
@@ -47,6 +50,11 @@ def installed(tmp_path_factory):
 def blocks(guide, language):
     text = (ROOT / "docs/guides" / guide).read_text()
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def test_installed_code_has_the_clones_fingerprint(installed):
+    program = "from bimlc.studies.fingerprints import *; print(module_digest('evaluation.job'))"
+    assert installed(f'python -c "{program}"').strip() == module_digest("evaluation.job")
 
 
 def test_own_data(installed, tickets):

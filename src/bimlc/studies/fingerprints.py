@@ -82,7 +82,9 @@ def _imports(file: Path, root: Path) -> list[Path]:
         elif isinstance(node, ast.ImportFrom):
             base = file.parents[node.level - 1] if node.level else root
             files += _files_of(node.module or "", [alias.name for alias in node.names], base)
-    return files
+    # Installed, bimlc lies beside the libraries that it imports, and those are not followed.
+    is_own = file.is_relative_to(PACKAGE)
+    return [found for found in files if found.is_relative_to(PACKAGE) or not is_own]
 
 
 def _files_of(module: str, names: list[str], root: Path) -> list[Path]:
