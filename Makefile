@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.synced
 DATASETS := $(shell sed -n 's/^\([a-z0-9-]*\):$$/\1/p' src/bimlc/datasets/catalogue.yaml)
-STUDIES := replication sensitivity label-space
+STUDIES := replication sensitivity label-space extended
 BENCHMARKS := solver ablation memory
 ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1
 

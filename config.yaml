@@ -90,17 +90,14 @@ studies:
     extends: replication
     title: Beyond the paper, with today's baselines and tuned thresholds
     paper: li-guo-2014-extended
-    datasets: [corel5k, delicious, yeast, genbase, mirflickr, bibtex, emotions, enron, medical, scene]
+    datasets: [corel5k, delicious, yeast, genbase, mirflickr]
     methods: [br, cplst, moc-cca, ml-loc, csrl, bidirectional]
     compare_to: bidirectional-plus
     metrics: [hamming_loss, macro_f1, micro_f1, subset_accuracy, example_f1, ranking_loss,
               ranking_average_precision, precision_at_1, precision_at_3, precision_at_5]
     sweeps:
-      - methods: [bidirectional-plus, kernel-ridge, extra-trees, logistic, ml-knn]
+      - methods: [bidirectional-plus, kernel-ridge, extra-trees, ml-knn]
         splits_per_job: 5
-      - methods: [chain, label-powerset, rakel]
-        splits_per_job: 5  # so that the first overrun ends them all
-        max_seconds: 60
 
   # What `bimlc run --data FILE` does. No row and no label is dropped.
   own-data:
@@ -241,6 +238,9 @@ methods:
   extra-trees:
     label: Extra trees
     estimator: sklearn.ensemble.ExtraTreesRegressor
+    note: >-
+      100 trees. On corel5k and delicious, a split always tries the square root of the features,
+      and on delicious a leaf has at least 2 rows.
     params: {n_estimators: 100, bootstrap: true, oob_score: true}
     max_rows: 50000
     grid: {max_features: [sqrt, 0.3], min_samples_leaf: [1, 3]}

@@ -12,6 +12,7 @@ from bimlc.spreadsheets import unguard
 from bimlc.studies.config import load_config
 
 FIT = "fit tickets.csv --labels tags --impute --scale"
+OTHER_METHODS = ["logistic", "chain", "label-powerset", "rakel", "plst-kernel"]
 SAVED = Path(__file__).parent / "saved"
 
 
@@ -25,7 +26,7 @@ def share_right(truth):
 
 
 @pytest.mark.parametrize(
-    "method", [*load_config({}).studies["extended"].all_methods, "plst-kernel"]
+    "method", [*load_config({}).studies["extended"].all_methods, *OTHER_METHODS]
 )
 def test_every_method_is_saved_and_applied(bimlc, tickets, method):
     bimlc(f"{FIT} --method {method} --column age_days=ignore --column channel=ignore")

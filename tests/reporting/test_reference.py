@@ -15,7 +15,7 @@ from bimlc.studies.layout import REFERENCE
 from bimlc.studies.plan import make_plan
 from bimlc.studies.publishing import outdated_files
 
-STUDIES = ["replication", "sensitivity", "label-space"]
+STUDIES = ["replication", "sensitivity", "label-space", "extended"]
 
 
 def test_tables_and_docs_are_what_the_scores_render_to():

@@ -66,7 +66,7 @@ def test_a_malformed_file_is_named(tmp_path, text, message):
 
 def test_a_users_grid_overrules_a_shipped_parameter():
     settings = {"methods": {"extra-trees": {"grid": {"n_estimators": [50, 300]}}}}
-    assert grids(settings, "extended", "extra-trees")["bibtex"] == {"n_estimators": [50, 300]}
+    assert grids(settings, "extended", "extra-trees")["corel5k"] == {"n_estimators": [50, 300]}
 
 
 def test_a_name_that_looks_like_a_number_stays_a_name():

@@ -24,6 +24,7 @@ from bimlc.studies.plan import Plan, Run
 SLICES = {
     "replication": {"delicious": 1, "mirflickr": 1, "corel5k": 1, "yeast": 5, "genbase": 5},
     "label-space": {"yeast": 3},
+    "extended": {"yeast": 1},
 }
 
 # In percentage points, for a loss and for any other metric.
