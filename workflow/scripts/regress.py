@@ -23,11 +23,11 @@ arguments = parser.parse_args()
 with plain_errors():
     config = load_config({})
     references = {name: load_results(REFERENCE / name) for name in gate.SLICES}
-    refits = [
-        refit
-        for name, n_splits in gate.SLICES.items()
-        for refit in gate.plan_refits(make_plan(config, name), references[name], n_splits)
-    ]
+    refits = {}
+    for name, n_splits in gate.SLICES.items():
+        for refit in gate.plan_refits(make_plan(config, name), references[name], n_splits):
+            refits.setdefault((refit.run.path, refit.fold), refit)  # studies share jobs
+    refits = refits.values()
     sources = {refit.run.split.data.path: refit.run.split.data for refit in refits}
     with parallel_config(
         "loky", n_jobs=-arguments.threads, inner_max_num_threads=arguments.threads

@@ -29,7 +29,7 @@ SLICES = {
 
 # In percentage points, for a loss and for any other metric.
 _REFIT_TOLERANCE = (0.07, 0.3)
-_NON_CONVEX_TOLERANCE = (0.45, 1.2)  # a fixed number of steps amplifies rounding
+_TOUCHY_TOLERANCE = (0.45, 1.2)  # non-convex fits and tuned thresholds amplify rounding
 _SELECTION_MARGIN = (0.3, 0.8)
 _MEAN_TOLERANCE = (0.45, 1.2)
 _NON_CONVEX = ("bimlc.BiDirectionalClassifier", "bimlc.MLLOCClassifier")
@@ -66,6 +66,8 @@ class Refit:
 
 def plan_refits(plan: Plan, reference: Results, n_splits: dict[str, int]) -> Iterator[Refit]:
     recorded = reference.scores.merge(reference.fits[[*KEY, "params"]], on=KEY)
+    # A threshold can jump between near ties, which moves the metrics that it was not tuned for.
+    recorded = recorded.query("setting != @TUNED or metric == selected_by")
     for run in plan.runs:
         settings = run.settings + [TUNED] * run.job.tune_thresholds
         own = recorded[(recorded["dataset"] == run.dataset) & (recorded["method"] == run.method)]
@@ -89,9 +91,10 @@ def check_refit(refit: Refit) -> list[Check]:
     )
     data = load_dataset(Path(run.split.data.path))
     outcomes = run_job(job, data, make_splits(data, run.split.splitting))
-    tolerances = _NON_CONVEX_TOLERANCE if job.recipe.estimator in _NON_CONVEX else _REFIT_TOLERANCE
     checks = []
     for ((setting, _), rows), outcome in zip(models, outcomes, strict=True):
+        is_touchy = setting == TUNED or job.recipe.estimator in _NON_CONVEX
+        tolerances = _TOUCHY_TOLERANCE if is_touchy else _REFIT_TOLERANCE
         winners = [winner for winner in outcome.winners if winner.tuned == (setting == TUNED)]
         for row in rows.itertuples():
             (found,) = (w.metrics[row.metric] for w in winners if row.selected_by in w.selected_by)
