@@ -90,7 +90,7 @@ studies:
     extends: replication
     title: Beyond the paper, with today's baselines and tuned thresholds
     paper: li-guo-2014-extended
-    datasets: [corel5k, delicious, yeast, genbase, mirflickr]
+    datasets: [corel5k, delicious, yeast, genbase, mirflickr, emotions, medical, scene]
     methods: [br, cplst, moc-cca, ml-loc, csrl, bidirectional]
     compare_to: bidirectional-plus
     metrics: [hamming_loss, macro_f1, micro_f1, subset_accuracy, example_f1, ranking_loss,
