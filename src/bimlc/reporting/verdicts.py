@@ -27,7 +27,7 @@ def _findings(judgements: list[Judgement]) -> list[str]:
     counts = ", ".join(f'"{verdict}" for {verdicts.count(verdict)}' for verdict in Verdict)
     tally = f"Of {counted(len(verdicts), 'claim')}, the verdict is {counts}."
     if soft := sum(j.on_substitute and j.verdict == Verdict.FAILS for j in judgements):
-        tally += f" Of those failures, {soft} rest on a substitute and cannot refute the paper."
+        tally += f" A substitute is behind {soft} of those failures, and cannot refute the paper."
     held = [
         f"Holds{', on a substitute' * j.on_substitute}: {j.claim.text}"
         for j in judgements
