@@ -68,8 +68,7 @@ def _filled(block: re.Match[str]) -> str:
     opening, study, name, closing = block.groups()
     report = _report(study)
     contents = {table.name: to_markdown(table) for table in report.all_tables}
-    findings = [f"- {markdown_text(finding)}\n" for finding in report.findings]
-    contents |= {"findings": "".join(findings), "headline": findings[0]}
+    contents["findings"] = "".join(f"- {markdown_text(finding)}\n" for finding in report.findings)
     return f"{opening}{contents[name]}{closing}"
 
 
