@@ -90,14 +90,18 @@ studies:
     extends: replication
     title: Beyond the paper, with today's baselines and tuned thresholds
     paper: li-guo-2014-extended
-    datasets: [corel5k, delicious, yeast, genbase, mirflickr, emotions, medical, scene]
+    datasets: [corel5k, delicious, yeast, genbase, mirflickr,
+               bibtex, emotions, enron, medical, scene]
     methods: [br, cplst, moc-cca, ml-loc, csrl, bidirectional]
     compare_to: bidirectional-plus
     metrics: [hamming_loss, macro_f1, micro_f1, subset_accuracy, example_f1, ranking_loss,
               ranking_average_precision, precision_at_1, precision_at_3, precision_at_5]
     sweeps:
-      - methods: [bidirectional-plus, kernel-ridge, extra-trees, ml-knn]
+      - methods: [bidirectional-plus, kernel-ridge, extra-trees, logistic, ml-knn]
         splits_per_job: 5
+      - methods: [chain, label-powerset, rakel]
+        splits_per_job: 5
+        max_seconds: 120
 
   # What `bimlc run --data FILE` does. No row and no label is dropped.
   own-data:
