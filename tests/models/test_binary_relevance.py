@@ -49,3 +49,10 @@ def test_reference_scores(yeast_standard, emotions_min_max):
     ):
         predicted = BinaryRelevanceClassifier().fit(X, Y).predict(X_test)
         assert three_metrics(Y_test, predicted) == pytest.approx(expected, abs=0.004)
+
+
+def test_a_large_penalty_leaves_a_small_gap_on_text(public):
+    data = public("delicious")
+    X, Y = data.X[:3200], data.Y[:3200, ::100]
+    diagnostics = BinaryRelevanceClassifier(100).fit(X, Y).diagnostics_
+    assert 0 < diagnostics["duality_gap"] < 0.05  # plain coordinate descent leaves about 0.3

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from bimlc.models.arrays import Array, Matrix, append_ones
 from bimlc.models.base import MultiLabelClassifier, TrainingSet, draw_seed
 from bimlc.models.parameters import COUNT, POSITIVE, Rule
-from bimlc.models.svm import (
+from bimlc.models.svm.labels import (
     default_tolerance,
     dual_objective,
     fit_svms,

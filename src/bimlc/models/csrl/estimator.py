@@ -9,7 +9,7 @@ from bimlc.models.base import MultiLabelClassifier, TrainingSet, draw_seed
 from bimlc.models.csrl.dual_ascent import solve_dual
 from bimlc.models.kernels import gaussian, natural_gamma, require_kernel_memory, squared_distances
 from bimlc.models.parameters import COUNT, NON_NEGATIVE, POSITIVE, Rule, one_of
-from bimlc.models.svm import label_signs
+from bimlc.models.svm.labels import label_signs
 
 
 class CSRLClassifier(MultiLabelClassifier):

@@ -15,7 +15,7 @@ from bimlc.models.kernels import gaussian, natural_gamma, require_kernel_memory,
 from bimlc.models.ml_loc.codes import solve_codes
 from bimlc.models.parameters import COUNT, NON_NEGATIVE, POSITIVE, Rule
 from bimlc.models.ridge import cholesky, solve_factored
-from bimlc.models.svm import SVMs, default_tolerance, fit_svms, label_signs, primal_objective
+from bimlc.models.svm.labels import SVMs, default_tolerance, fit_svms, label_signs, primal_objective
 
 _SVM_PASSES = 1000
 _CODES_AT_REST = 1e-6

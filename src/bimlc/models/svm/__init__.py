@@ -1,0 +1,1 @@
+"""Linear hinge-loss SVMs, which binary relevance and ML-LOC share."""
