@@ -4,8 +4,10 @@ from literal_model import LiteralModel
 from scipy import sparse
 from scipy.optimize import approx_fprime
 from support import learnable
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from bimlc import BiDirectionalClassifier
+from bimlc.models.bidirectional import blocks
 from bimlc.models.bidirectional.alternating import solve_alternating
 from bimlc.models.bidirectional.objective import Objective, Problem
 
@@ -50,6 +52,28 @@ def test_objective_and_gradient_match_the_printed_equations(
     expected = np.concatenate([part.ravel() for part in literal.gradient(encoders, decoders)])
     assert value == pytest.approx(literal.objective(encoders, decoders), rel=tolerance)
     np.testing.assert_allclose(gradient, expected, atol=tolerance * np.abs(expected).max())
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("storage", [np.asarray, sparse.csr_array])
+def test_blocks_of_rows_add_up_to_the_whole(variant, storage, monkeypatch):
+    whole, point, _ = set_up(variant, (200, 6), storage)
+    monkeypatch.setattr(blocks, "_BLOCK_ROWS", 70)
+    split, _, _ = set_up(variant, (200, 6), storage)
+    assert [len(objective.problem.parts) for objective in (whole, split)] == [1, 3]
+    expected, found = (value_and_gradient(objective, point) for objective in (whole, split))
+    np.testing.assert_allclose(np.hstack(found), np.hstack(expected), atol=1e-8)
+    assert split.quadratic_loss() == pytest.approx(whole.quadratic_loss())
+
+
+def test_the_number_of_threads_changes_no_result():
+    X, Y = learnable(5000)
+    histories = []
+    for n_threads in (1, 3):
+        with threadpool_limits(n_threads):
+            histories.append(BiDirectionalClassifier(4, 3, max_iter=5).fit(X, Y).objective_history_)
+            assert {pool["num_threads"] for pool in threadpool_info()} == {n_threads}
+    np.testing.assert_allclose(*histories, rtol=1e-6)
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

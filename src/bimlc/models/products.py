@@ -13,7 +13,7 @@ class Multiplier:
     """M·R and Mᵀ·R for a dense or sparse M. On sparse M it beats SciPy, and it takes `out`."""
 
     def __init__(self, matrix: Matrix, dtype: DTypeLike) -> None:
-        self.shape = matrix.shape
+        self.shape, self.dtype = matrix.shape, dtype
         self._matrix = matrix.astype(dtype, copy=False)
         # Row-major storage of the transpose pays for its memory: BLAS is a third faster on it.
         transposed = self._matrix.T
@@ -22,8 +22,8 @@ class Multiplier:
     def times(self, right: Array, out: Array | None = None) -> Array:
         return _multiply(self._matrix, right, out)
 
-    def transposed_times(self, right: Array, out: Array | None = None) -> Array:
-        return _multiply(self._transposed, right, out)
+    def transposed_times(self, right: Array) -> Array:
+        return _multiply(self._transposed, right, None)
 
 
 def _multiply(left: Matrix, right: Array, out: Array | None) -> Array:

@@ -1,34 +1,63 @@
-"""Spread a compiled loop over as many threads as BLAS may use, so that one setting rules both."""
+"""Spread work over as many threads as BLAS may use, so that one setting rules both.
 
-from collections.abc import Callable
+The work must release the GIL, and its parts must not depend on how many threads there are: then
+that number changes no result. numba's own `prange` is not safe under both forks and threads.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
-from typing import Any
+from itertools import pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
 _WORTH_THREADS = 50_000_000  # operations; below this, starting threads costs what it saves
 _PARTS_PER_THREAD = 4
+
+_taken_from_blas = ContextVar("threads", default=0)
+
+
+def in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """The results, in the items' order."""
+    if len(items) == 1 or _n_threads() == 1:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(_n_threads()) as pool:
+        yield from pool.map(function, items)
+
+
+def run_in_parts(loop: Callable[..., None], length: int, work: int, *arguments: Any) -> None:
+    """Call `loop(start, stop, *arguments)` on parts of range(length)."""
+    if work < _WORTH_THREADS:
+        loop(0, length, *arguments)
+        return
+    bounds = np.linspace(0, length, _n_threads() * _PARTS_PER_THREAD + 1, dtype=int).tolist()
+    list(in_threads(lambda part: loop(*part, *arguments), list(pairwise(bounds))))
+
+
+@contextmanager
+def without_blas_threads() -> Iterator[None]:
+    """Leave the cores to our threads: those of BLAS keep spinning between its calls."""
+    token = _taken_from_blas.set(_n_threads())
+    try:
+        with _blas().limit(limits=1):
+            yield
+    finally:
+        _taken_from_blas.reset(token)
+
+
+def _n_threads() -> int:
+    allowed = (library.num_threads for library in _blas().lib_controllers)
+    return _taken_from_blas.get() or min(allowed, default=1)
 
 
 @cache
 def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
-
-
-def run_in_parts(loop: Callable[..., None], length: int, work: int, *arguments: Any) -> None:
-    """Call `loop(start, stop, *arguments)` on parts of range(length).
-
-    The loop must release the GIL, and its steps must be independent: then the number of threads
-    changes no result. numba's own `prange` is not safe under both forks and Python threads.
-    """
-    n_threads = 1
-    if work >= _WORTH_THREADS:
-        n_threads = min((library["num_threads"] for library in _blas().info()), default=1)
-    if n_threads == 1:
-        loop(0, length, *arguments)
-        return
-    bounds = np.linspace(0, length, n_threads * _PARTS_PER_THREAD + 1, dtype=int).tolist()
-    with ThreadPoolExecutor(n_threads) as pool:
-        list(pool.map(lambda start, stop: loop(start, stop, *arguments), bounds, bounds[1:]))

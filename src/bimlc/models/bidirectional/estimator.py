@@ -8,9 +8,11 @@ from sklearn.base import TransformerMixin
 from bimlc.models.arrays import Array, Matrix, best_storage
 from bimlc.models.base import MultiLabelClassifier, TrainingSet, draw_seed
 from bimlc.models.bidirectional.alternating import solve_alternating
+from bimlc.models.bidirectional.blocks import sigmoid_in_place
 from bimlc.models.bidirectional.lbfgs import solve_lbfgs
-from bimlc.models.bidirectional.objective import Objective, Problem, sigmoid_in_place
+from bimlc.models.bidirectional.objective import Objective, Problem
 from bimlc.models.parameters import COUNT, COUNT_OR_ZERO, NON_NEGATIVE, POSITIVE, Rule, one_of
+from bimlc.models.threads import without_blas_threads
 
 _SOLVERS = {"lbfgs": solve_lbfgs, "alternating": solve_alternating}
 _FLOAT32_UP_TO = 100  # larger features leave too few of float32's digits for α
@@ -87,10 +89,11 @@ class BiDirectionalClassifier(TransformerMixin, MultiLabelClassifier):
         sigmoid = self.activation == "sigmoid"
         objective = Objective(problem, m, n, float(self.eta), float(self.rho), sigmoid)
         start = objective.random_start(np.random.default_rng(draw_seed(self.random_state)))
-        solution = _SOLVERS[self.solver](objective, start, self.max_iter, self.tol)
+        with without_blas_threads():
+            solution = _SOLVERS[self.solver](objective, start, self.max_iter, self.tol)
+            objective.encode(solution.point)
+            A_t, _, omega, code_mean, _ = objective.solve_decoders()
 
-        objective.encode(solution.point)
-        A_t, _, omega, code_mean, _ = objective.solve_decoders()
         W_x, _, bias = objective.split(solution.point)
         self.code_coef_ = np.zeros((data.X.shape[1], m + n))
         self.code_coef_[used] = np.hstack([W_x, omega])

@@ -4,16 +4,20 @@ Symbols are the paper's. H = [S, Z] holds both codes, A = [A_s; A_z], and a subs
 column-centred. docs/models/bidirectional.md derives the form.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import reduce
+from operator import iadd
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import DTypeLike
+from scipy.linalg import blas, lapack
 
 from bimlc.models.arrays import Array, Matrix, centred_sum_of_squares, inner
-from bimlc.models.products import Multiplier
-from bimlc.models.ridge import cholesky, ridge_solver, solve_factored
+from bimlc.models.bidirectional.blocks import Block, Encoders, split_rows
+from bimlc.models.ridge import cholesky, ridge_solver
+from bimlc.models.threads import in_threads
 
 
 class Problem:
@@ -21,18 +25,10 @@ class Problem:
 
     def __init__(self, X: Matrix, Y: Matrix, alpha: float, dtype: DTypeLike) -> None:
         self.alpha, self.dtype = alpha, np.dtype(dtype)
-        self.X, self.Y = Multiplier(X, dtype), Multiplier(Y, dtype)
+        self.n_samples, self.parts = X.shape[0], split_rows(X, Y, dtype)
         self.x_mean, self.y_mean = X.mean(axis=0), Y.mean(axis=0)
         self.x_scatter, self.y_scatter = centred_sum_of_squares(X), centred_sum_of_squares(Y)
         self.solve_ridge = ridge_solver(X, alpha, self.x_mean, dtype)
-
-
-class Encoders(NamedTuple):
-    """Views into the one vector that the solvers move."""
-
-    W_x: Array  # (n_features, m)
-    W_y: Array  # (n_labels, n)
-    bias: Array  # (m + n,)
 
 
 class Decoders(NamedTuple):
@@ -47,7 +43,7 @@ class Decoders(NamedTuple):
 
 @dataclass
 class Objective:
-    """Eq. (7) at the point last given to `encode`, whose codes it holds in reused buffers."""
+    """Eq. (7) at the point last given to `encode`, whose codes its blocks of rows hold."""
 
     problem: Problem
     m: int
@@ -57,11 +53,10 @@ class Objective:
     sigmoid: bool
 
     def __post_init__(self) -> None:
-        shape = (4, self.problem.X.shape[0], self.m + self.n)
-        self._H, self._H_c, self._B, self._scratch = np.empty(shape, self.problem.dtype)
+        self._blocks = [Block(X, Y, self.m + self.n, self.sigmoid) for X, Y in self.problem.parts]
 
     def split(self, point: Array) -> Encoders:
-        d, k = self.problem.X.shape[1], self.problem.Y.shape[1]
+        d, k = len(self.problem.x_mean), len(self.problem.y_mean)
         x_end, y_end = d * self.m, d * self.m + k * self.n
         return Encoders(
             point[:x_end].reshape(d, self.m), point[x_end:y_end].reshape(k, self.n), point[y_end:]
@@ -72,7 +67,7 @@ class Objective:
         problem = self.problem
 
         def weights(mean: Array, scatter: float, n_codes: int) -> Array:
-            mean_squared_norm = scatter / problem.X.shape[0] + mean @ mean
+            mean_squared_norm = scatter / problem.n_samples + mean @ mean
             return rng.standard_normal(len(mean) * n_codes) / np.sqrt(mean_squared_norm or 1)
 
         W_x = weights(problem.x_mean, problem.x_scatter, self.m)
@@ -81,12 +76,8 @@ class Objective:
 
     def encode(self, point: Array) -> float:
         """Eq. (1) and (2). Returns the encoders' penalty α(‖W_x‖² + ‖W_y‖²)."""
-        W_x, W_y, bias = self.split(point)
-        self.problem.X.times(W_x, out=self._H[:, : self.m])
-        self.problem.Y.times(W_y, out=self._H[:, self.m :])
-        self._H += bias
-        if self.sigmoid:
-            sigmoid_in_place(self._H)
+        W_x, W_y, _ = encoders = self.split(point)
+        self._code_mean = self._sum(Block.encode, encoders) / self.problem.n_samples
         return self.problem.alpha * (inner(W_x, W_x) + inner(W_y, W_y))
 
     def solve_decoders(self) -> Decoders:
@@ -95,24 +86,21 @@ class Objective:
         A = (H_cᵀH_c + αI)⁻¹H_cᵀY     U = (S_cᵀS_c + αI)⁻¹S_cᵀX     Ω = (X_cᵀX_c + αI)⁻¹X_cᵀZ
         """
         problem, m = self.problem, self.m
-        code_mean = _column_means(self._H)
-        H_c = np.subtract(self._H, code_mean.astype(problem.dtype), out=self._H_c)
-        gram = (H_c.T @ H_c).astype(np.float64)
-        z_scatter = np.trace(gram[m:, m:])
-        X_H, Y_H = problem.X.transposed_times(H_c), problem.Y.transposed_times(H_c)
-        factor = _factor(gram, problem.alpha, problem.dtype)
+        products = self._sum(Block.cross_products, self._code_mean.astype(problem.dtype))
+        gram, X_H, Y_H = np.split(products, np.cumsum([m + self.n, len(problem.x_mean)]))
+        whitener = _whitener(gram.astype(np.float64), problem.alpha, problem.dtype)
 
-        A_t = solve_factored(factor, Y_H.T).T
-        # The factor of S_cᵀS_c + αI is the leading block of the joint one.
-        U_t = solve_factored(factor[:m, :m], X_H[:, :m].T).T
+        A_t = _divide(Y_H, whitener)
+        # The whitener of S_cᵀS_c + αI is the leading block of the joint one.
+        U_t = _divide(X_H[:, :m], whitener[:m, :m])
         omega = problem.solve_ridge(X_H[:, m:])
         # At a ridge solution W, the residual and the penalty add up to ‖T_c‖² − ⟨W, cross⟩.
         loss = (
             self.eta * (problem.y_scatter - inner(A_t, Y_H))
             + self.rho * (problem.x_scatter - inner(U_t, X_H[:, :m]))
-            + (z_scatter - inner(omega, X_H[:, m:]))
+            + (np.trace(gram[m:, m:], dtype=np.float64) - inner(omega, X_H[:, m:]))
         )
-        return Decoders(A_t, U_t, omega, code_mean, float(loss))
+        return Decoders(A_t, U_t, omega, self._code_mean, float(loss))
 
     def fix_decoders(self, decoders: Decoders) -> None:
         """Make Step II's loss the quadratic ⟨H_c, H_cC − 2B⟩ + const in the codes.
@@ -121,70 +109,45 @@ class Objective:
         """
         problem, m = self.problem, self.m
         A_t, U_t, omega, code_mean, _ = decoders
-        self._code_mean = code_mean.astype(problem.dtype)
-        self._C = self.eta * (A_t.T @ A_t)
-        self._C[:m, :m] += self.rho * (U_t.T @ U_t)
-        self._C[m:, m:] += np.eye(self.n)
+        C = self.eta * (A_t.T @ A_t)
+        C[:m, :m] += self.rho * (U_t.T @ U_t)
+        C[m:, m:] += np.eye(self.n)
+        self._fixed = code_mean.astype(problem.dtype), C
 
         from_labels, from_features = self.eta * A_t, np.hstack([self.rho * U_t, omega])
-        problem.Y.times(from_labels, out=self._B)
-        self._B += problem.X.times(from_features, out=self._scratch)
         centre = problem.y_mean @ from_labels + problem.x_mean @ from_features
-        self._B -= centre.astype(problem.dtype)
+        targets = from_features, from_labels, centre.astype(problem.dtype)
+        list(in_threads(lambda block: block.set_targets(*targets), self._blocks))
 
     def quadratic_loss(self) -> float:
         """⟨H_c, H_cC − 2B⟩ under the fixed decoders."""
-        H_c = np.subtract(self._H, self._code_mean, out=self._H_c)
-        return inner(H_c, np.matmul(H_c, self._C, out=self._scratch)) - 2 * inner(H_c, self._B)
+        return self._sum(Block.quadratic_loss, *self._fixed)
 
     def gradient(self, point: Array) -> Array:
         """The gradient under the fixed decoders, from 2(H_cC − B) ∘ H ∘ (1 − H)."""
-        slope = np.matmul(self._H_c, self._C, out=self._scratch)
-        gradient = np.empty_like(point)
-        for_W_x, for_W_y, for_bias = self.split(gradient)
-        for_bias[:] = _pull_back(slope, self._B, self._H, self.sigmoid)
-        self.problem.X.transposed_times(slope[:, : self.m], out=for_W_x)
-        self.problem.Y.transposed_times(slope[:, self.m :], out=for_W_y)
-        weights = slice(0, -len(for_bias))
+        gradient = self._sum(Block.gradient, *self._fixed, self.m)
+        weights = slice(0, -(self.m + self.n))
         gradient[weights] += 2 * self.problem.alpha * point[weights]
         return gradient
 
-
-def sigmoid_in_place(values: Array) -> Array:
-    """σ(a) = ½ + ½ tanh(a/2). NumPy vectorises tanh, and it cannot overflow."""
-    values *= 0.5
-    np.tanh(values, out=values)
-    values *= 0.5
-    values += 0.5
-    return values
+    def _sum(self, share: Callable[..., Any], *arguments: Any) -> Any:
+        return reduce(iadd, in_threads(lambda block: share(block, *arguments), self._blocks))
 
 
-def _factor(gram: Array, alpha: float, dtype: np.dtype) -> Array:
+def _whitener(gram: Array, alpha: float, dtype: np.dtype) -> Array:
+    """L⁻¹ with LLᵀ = gram + αI. On so few columns, BLAS multiplies twice as fast as it solves."""
     try:
-        return cholesky(gram.copy(), alpha).astype(dtype)
+        factor = cholesky(gram.copy(), alpha)
     except np.linalg.LinAlgError:
         # Many rows of near-collinear codes: float32's rounding of the Gram matrix outweighs α.
-        return cholesky(gram, alpha + np.finfo(dtype).eps * np.trace(gram)).astype(dtype)
+        factor = cholesky(gram, alpha + np.finfo(dtype).eps * np.trace(gram))
+    return lapack.dtrtri(factor, lower=True)[0].astype(dtype)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
-def _column_means(H: Array) -> Array:
-    total = np.zeros(H.shape[1])
-    for i in range(H.shape[0]):
-        for j in range(H.shape[1]):
-            total[j] += H[i, j]
-    return total / H.shape[0]
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def _pull_back(slope: Array, B: Array, H: Array, sigmoid: bool) -> Array:
-    """Turn H_cC into ∂J/∂(pre-activations) in one pass, and return its column sums."""
-    total = np.zeros(H.shape[1])
-    for i in range(H.shape[0]):
-        for j in range(H.shape[1]):
-            value = slope[i, j] - B[i, j]
-            if sigmoid:
-                value *= H[i, j] - H[i, j] * H[i, j]
-            slope[i, j] = value + value
-            total[j] += slope[i, j]
-    return total
+def _divide(cross: Array, whitener: Array) -> Array:
+    """cross · (LLᵀ)⁻¹."""
+    if cross.size == 0:
+        return cross
+    multiply = blas.get_blas_funcs("trmm", (whitener,))
+    half = multiply(1.0, whitener, cross.T, lower=True)
+    return multiply(1.0, whitener, half, lower=True, trans_a=True, overwrite_b=True).T
