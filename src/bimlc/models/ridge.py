@@ -62,7 +62,7 @@ def _dual_solver(X: Matrix, alpha: float, mean: Array) -> Solver:
 def _iterative_solver(X: Matrix, alpha: float, mean: Array) -> Solver:
     features = Multiplier(X, np.float64)
 
-    def apply(W: Array) -> Array:
+    def apply(W: Array, _: Array) -> Array:
         return features.transposed_times(features.times(W) - mean @ W) + alpha * W
 
     def solve(right: Array) -> Array:
@@ -81,9 +81,16 @@ def _iterative_solver(X: Matrix, alpha: float, mean: Array) -> Solver:
 
 
 def conjugate_gradients(
-    apply: Solver, right: Array, diagonal: Array | float, tol: float, max_steps: int
+    apply: Callable[[Array, Array], Array],
+    right: Array,
+    diagonal: Array | float,
+    tol: float,
+    max_steps: int,
 ) -> tuple[Array, bool]:
-    """Solve apply(W) = right for all columns at once, preconditioned by `diagonal`."""
+    """Solve A(W) = right for all columns at once, preconditioned by `diagonal`.
+
+    `apply` gets only the unsolved columns, and a mask that says which they are.
+    """
     solution, residual = np.zeros_like(right), right.copy()
     direction = residual / diagonal
     size = np.einsum("ij,ij->j", residual, direction)
@@ -92,7 +99,8 @@ def conjugate_gradients(
         unsolved = size > goal
         if not unsolved.any():
             return solution, True
-        image = apply(direction)
+        image = np.zeros_like(direction)
+        image[:, unsolved] = apply(direction.compress(unsolved, axis=1), unsolved)
         curvature = np.einsum("ij,ij->j", direction, image)
         step = np.divide(size, curvature, out=np.zeros_like(size), where=unsolved)
         solution += step * direction

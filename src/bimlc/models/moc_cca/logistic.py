@@ -3,6 +3,7 @@
 Each label minimises Σ log-loss + ‖w‖²/(2C), with a free intercept.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -45,13 +46,20 @@ def _choose_C(design: Array, Y: Array, seed: int) -> Array:
     losses = np.zeros((len(candidates), n_labels))
     for train, held_out in folds[:1] if shared else folds:
         rows, labels = design[train], Y[train]
-        weights = _base_rates(rows, labels)
-        for loss, C in zip(losses, candidates, strict=True):
-            weights, _ = _newton(rows, labels, np.full(n_labels, C), weights, tol=1e-4)
+        for loss, weights in zip(losses, _path(rows, labels, candidates), strict=True):
             loss += _log_loss(design[held_out] @ weights, Y[held_out])
     if shared:
         return np.full(n_labels, candidates[losses.sum(axis=1).argmin()])
     return candidates[losses.argmin(axis=0)]
+
+
+def _path(design: Array, Y: Array, Cs: Array) -> Iterator[Array]:
+    """The weights at each C. Each solve starts on the line through the two before."""
+    start, last = _base_rates(design, Y), None
+    for C in Cs:
+        weights, _ = _newton(design, Y, np.full(Y.shape[1], C), start, tol=1e-4)
+        yield weights
+        start, last = weights if last is None else 2 * weights - last, weights
 
 
 def _base_rates(design: Array, Y: Array) -> Array:
@@ -86,12 +94,17 @@ def _newton_step(
     def objective(logits: Array, W: Array) -> Array:
         return _log_loss(logits, Y) + (penalty * W * W).sum(axis=0, dtype=np.float64) / 2
 
+    def hessian_times(V: Array, labels: Array) -> Array:
+        moves = design @ V
+        moves *= curvature.compress(labels, axis=1)
+        return design.T @ moves + penalty.compress(labels, axis=1) * V
+
     logits = design @ weights
     probabilities = 0.5 + 0.5 * np.tanh(logits / 2)
     curvature = np.maximum(probabilities * (1 - probabilities), 1e-9)
     gradient = design.T @ (probabilities - Y) + penalty * weights
     step, _ = conjugate_gradients(
-        lambda V: design.T @ (curvature * (design @ V)) + penalty * V,
+        hessian_times,
         -gradient,
         diagonal=np.outer(squared_norms, curvature.mean(axis=0)) + penalty,
         tol=0.1,
