@@ -47,7 +47,8 @@ def show(name, title, caption, header, rows):
         line.split(": ")[1] for line in cpu_info.splitlines() if line.startswith("model name")
     ]
     machine = f"{next(iter(models), platform.machine())}, {psutil.cpu_count()} cores"
-    origin = f"From benchmarks/{name}.py at commit {provenance()['commit']}, on {machine}."
+    script = Path(sys.argv[0]).name
+    origin = f"From benchmarks/{script} at commit {provenance()['commit']}, on {machine}."
     table = Table(name, title, header, rows, f"{caption} {origin}")
     print(to_text(table))
     update_benchmark(table)
