@@ -31,6 +31,7 @@ studies:
       select_by: [hamming_loss, macro_f1, micro_f1]
       scale: false
       tune_thresholds: true  # a paper's study never shows these; `extended` shares the jobs
+      splits_per_job: {yeast: 5, genbase: 5, emotions: 5, enron: 5, medical: 5, scene: 5}
     sweeps:  # Figure 2
       - &figure-2
         datasets: [corel5k]
@@ -51,7 +52,6 @@ studies:
       - &small-sets
         datasets: [yeast, genbase]
         methods: [br, moc-cca, ml-loc, csrl, bidirectional, bidirectional-s, bidirectional-z]
-        splits_per_job: 5
         settings: {seed: [1, 2]}
       - <<: *small-sets
         settings: {scale: [true]}

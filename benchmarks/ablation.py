@@ -35,7 +35,7 @@ def problems():
 
 def f1_scores(model, Y, X_test, Y_test):
     held_out, scores = model.held_out_scores(), model.decision_function(X_test)
-    cuts = {metric: best_thresholds(held_out, Y, metric) for metric in ("macro_f1", "micro_f1")}
+    cuts = best_thresholds(held_out, Y, ["macro_f1", "micro_f1"])
     return 100 * np.array([score_predictions(Y_test, scores > c)[m] for m, c in cuts.items()])
 
 

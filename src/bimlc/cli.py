@@ -7,9 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from bimlc.errors import plain_errors
-
-_METRICS = ("hamming_loss", "macro_f1", "micro_f1")
-_ROLES = ("number", "category", "text", "id", "ignore")
+from bimlc.names import COLUMN_ROLES, METRICS
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -91,12 +89,12 @@ def _add_reading_options(parser: ArgumentParser) -> None:
         default=[],
         type=_column_role,
         metavar="NAME=ROLE",
-        help=f"read a column as one of: {', '.join(_ROLES)}",
+        help=f"read a column as one of: {', '.join(COLUMN_ROLES)}",
     )
 
 
 def _add_training_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--metric", choices=_METRICS, help="what counts most; default: micro_f1")
+    parser.add_argument("--metric", choices=METRICS, help="what counts most; default: micro_f1")
     parser.add_argument("--scale", action="store_true", help="standardise the features")
     parser.add_argument("--impute", action="store_true", help="fill each gap with the median")
     parser.add_argument("--seed", type=int, metavar="N", help="default: 0")
@@ -110,8 +108,8 @@ def _count(text: str) -> int:
 
 def _column_role(text: str) -> tuple[str, str]:
     name, equals, role = text.rpartition("=")
-    if not equals or role not in _ROLES:
-        raise ArgumentTypeError(f"write NAME=ROLE, with one of: {', '.join(_ROLES)}")
+    if not equals or role not in COLUMN_ROLES:
+        raise ArgumentTypeError(f"write NAME=ROLE, with one of: {', '.join(COLUMN_ROLES)}")
     return name, role
 
 

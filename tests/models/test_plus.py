@@ -46,9 +46,8 @@ def test_held_out_scores_do_not_memorise_noise():
 def test_its_own_thresholds_are_those_that_a_study_tunes(objective):
     X, Y = learnable(150)
     plain = BiDirectionalPlusClassifier(None).fit(X, Y)
-    expected = plain.decision_function(X + 0.2) > best_thresholds(
-        plain.held_out_scores(), Y, objective
-    )
+    thresholds = best_thresholds(plain.held_out_scores(), Y, [objective])[objective]
+    expected = plain.decision_function(X + 0.2) > thresholds
     assert (BiDirectionalPlusClassifier(objective).fit(X, Y).predict(X + 0.2) == expected).all()
 
 

@@ -5,7 +5,8 @@ from sklearn.metrics import f1_score
 from support import learnable, three_metrics
 
 from bimlc import KernelRidgeClassifier, TunedThresholdClassifier
-from bimlc.models.thresholds import OBJECTIVES, best_thresholds
+from bimlc.models.thresholds import best_thresholds
+from bimlc.names import METRICS
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -18,8 +19,8 @@ def test_no_other_cut_is_better(seed):
     shared = np.array([three_metrics(Y, scores > cut) for cut in cuts])
     own = np.array([f1_score(Y, scores > cut, average=None) for cut in cuts])
     best = [shared[:, 0].min(), own.max(axis=0).mean(), shared[:, 2].max()]
-    for position, objective in enumerate(OBJECTIVES):
-        reached = three_metrics(Y, scores > best_thresholds(scores, Y, objective))[position]
+    for position, thresholds in enumerate(best_thresholds(scores, Y, METRICS).values()):
+        reached = three_metrics(Y, scores > thresholds)[position]
         assert reached == pytest.approx(best[position])
 
 

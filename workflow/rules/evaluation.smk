@@ -39,8 +39,7 @@ rule evaluate:
         code=lambda wildcards: run_of(wildcards).code,
     # Snakemake limits BLAS to this. A fixed number keeps the results the same on any core count.
     threads: 1
-    # Fold by fold, so that a broken method shows early and the time left can be estimated.
-    priority: lambda wildcards: -run_of(wildcards).job.folds[0]
+    priority: lambda wildcards: needs.priority_of(run_of(wildcards))
     resources:
         mem_mb=lambda wildcards, attempt: needs.job_mb(run_of(wildcards), attempt),
         runtime=lambda wildcards, attempt: needs.job_minutes(run_of(wildcards), attempt),

@@ -85,6 +85,6 @@ def _held_out(trainer: Trainer, is_validation: Array, any_point: Params) -> Held
 
 def _try_point(held_out: HeldOut, point: Params, tune_for: list[str]) -> Trial:
     Y, predicted, scores = held_out(point)
-    thresholds = {metric: best_thresholds(scores, Y, metric) for metric in tune_for}
+    thresholds = best_thresholds(scores, Y, tune_for) if tune_for else {}
     tuned = {m: score_predictions(Y, scores > thresholds[m])[m] for m in tune_for}
     return Trial(point, score_predictions(Y, predicted), tuned, thresholds)

@@ -10,7 +10,8 @@ from bimlc.models.arrays import Array, Matrix, dense
 from bimlc.models.base import MultiLabelClassifier, TrainingSet
 from bimlc.models.binary_relevance import BinaryRelevanceClassifier
 from bimlc.models.parameters import Rule, one_of
-from bimlc.models.thresholds import OBJECTIVES, best_thresholds
+from bimlc.models.thresholds import best_thresholds
+from bimlc.names import METRICS
 
 _HELD_OUT_SHARE = 0.2
 
@@ -32,7 +33,7 @@ class TunedThresholdClassifier(MultiLabelClassifier):
     thresholds_ : array of shape (n_labels,), on the scale where the estimator's own cut is 0.
     """
 
-    _rules: ClassVar[dict[str, Rule]] = {"objective": one_of(*OBJECTIVES)}
+    _rules: ClassVar[dict[str, Rule]] = {"objective": one_of(*METRICS)}
 
     def __init__(
         self, estimator: Any = None, objective: str = "micro_f1", *, random_state: Any = 0
@@ -52,7 +53,7 @@ class TunedThresholdClassifier(MultiLabelClassifier):
                 X, Y, test_size=_HELD_OUT_SHARE, random_state=self.random_state
             )
             scores = Adapter(estimator).fit(X, Y_fit).decision_function(X_held)
-        self.thresholds_ = best_thresholds(scores, Y, self.objective)
+        self.thresholds_ = best_thresholds(scores, Y, [self.objective])[self.objective]
 
     def _scores(self, X: Matrix) -> Array:
         return self.estimator_.decision_function(X) - self.thresholds_

@@ -1,30 +1,31 @@
 """The thresholds that make held-out scores best by a metric. A label is 1 above its threshold."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from bimlc.models.arrays import Array
 
-OBJECTIVES = ("hamming_loss", "macro_f1", "micro_f1")
 
-
-def best_thresholds(scores: Array, Y: Array, objective: str) -> Array:
-    """One threshold a label, of shape (n_labels,).
+def best_thresholds(scores: Array, Y: Array, objectives: Iterable[str]) -> dict[str, Array]:
+    """For each objective one threshold a label, of shape (n_labels,).
 
     Hamming loss and micro-F1 pool the cells, so the labels share a threshold. For macro-F1 each
     label gets its own, unless it has no held-out positive.
     """
-    is_positive = Y == 1
-    shared = _best_cut(scores.ravel(), is_positive.ravel(), objective != "hamming_loss")
-    thresholds = np.full(Y.shape[1], shared)
-    if objective == "macro_f1":
-        for label in np.flatnonzero(is_positive.any(axis=0)):
-            thresholds[label] = _best_cut(scores[:, label], is_positive[:, label], by_f1=True)
-    return thresholds
+    is_positive, best = Y == 1, {}
+    pooled = np.sort(scores, axis=None), np.sort(scores[is_positive])
+    for objective in objectives:
+        best[objective] = np.full(Y.shape[1], _best_cut(*pooled, objective != "hamming_loss"))
+        if objective == "macro_f1":
+            for label in np.flatnonzero(is_positive.any(axis=0)):
+                own = np.sort(scores[:, label]), np.sort(scores[is_positive[:, label], label])
+                best[objective][label] = _best_cut(*own, by_f1=True)
+    return best
 
 
-def _best_cut(scores: Array, is_positive: Array, by_f1: bool) -> float:
-    """A best cut lies just under some positive's score, or above every score."""
-    ordered, positives = np.sort(scores), np.sort(scores[is_positive])
+def _best_cut(ordered: Array, positives: Array, by_f1: bool) -> float:
+    """From all scores and the positives', sorted. It lies just under a positive, or above all."""
     n_below = np.append(np.searchsorted(ordered, positives), len(ordered))
     hits = np.append(len(positives) - np.searchsorted(positives, positives), 0)
     n_predicted = len(ordered) - n_below

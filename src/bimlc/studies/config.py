@@ -5,15 +5,16 @@ import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import yaml
 from pydantic import ValidationError
 
 from bimlc.datasets.catalogue import catalogue
 from bimlc.errors import ConfigError
+from bimlc.names import METRICS
 from bimlc.studies.layout import SHIPPED
-from bimlc.studies.schema import Config, Metric, Study
+from bimlc.studies.schema import Config, Study
 from bimlc.studies.slices import slice_study
 
 Settings = dict[str, Any]
@@ -21,9 +22,9 @@ Settings = dict[str, Any]
 _STUDY_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 _TAKEN_NAMES = {"all", "jobs", "logs", "plans", "reference", "splits"}
 _TAKEN_NAMES |= {"download", "prepare", "split", "evaluate", "summarise"}
-_METRICS = [*get_args(Metric), "subset_accuracy", "example_f1", "ranking_loss"]
-_METRICS += ["ranking_average_precision", *(f"precision_at_{k}" for k in (1, 3, 5))]
-_METRICS += ["prediction_error", "encoding_error"]
+_ALL_METRICS = [*METRICS, "subset_accuracy", "example_f1", "ranking_loss"]
+_ALL_METRICS += ["ranking_average_precision", *(f"precision_at_{k}" for k in (1, 3, 5))]
+_ALL_METRICS += ["prediction_error", "encoding_error"]
 _NAME_KEYS = ("datasets", "label", "title")
 _EXPONENT_NUMBER = re.compile(r"[-+]?[\d.]*\d\.?e[-+]?\d+", re.IGNORECASE)
 
@@ -141,9 +142,11 @@ def _check_names(config: Config) -> None:
 
 
 def _check_study(study: Study, config: Config) -> None:
-    swept = [name for sweep in study.sweeps for name in sweep.datasets or []]
-    require_known(study.datasets + swept, dataset_names(config), "data set")
-    require_known(study.metrics, _METRICS, "metric")
+    named = [name for sweep in study.sweeps for name in sweep.datasets or []]
+    grouped = study.protocol.splits_per_job
+    named += grouped if isinstance(grouped, dict) else []
+    require_known(study.datasets + named, dataset_names(config), "data set")
+    require_known(study.metrics, _ALL_METRICS, "metric")
     if study.rank_by not in study.metrics:
         raise ConfigError(f"`rank_by` is {study.rank_by}, which the study's `metrics` must list.")
     compared = [study.compare_to] if study.compare_to else []

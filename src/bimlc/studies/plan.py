@@ -135,7 +135,7 @@ def _runs(study: Study, sweep: Sweep, data: Input, name: str, method: Method) ->
         spelled = [format_setting(changes | setting) for setting in settings]
         tune = protocol.tune_thresholds and method.has_scores and not sweep.settings
         options = protocol.keep_predictions, tune and bool(select_by), sweep.max_seconds
-        for folds in _fold_groups(protocol, sweep):
+        for folds in _fold_groups(protocol, sweep, data.name):
             job = Job(recipe, folds, list(select_by), settings, *options)
             code = code_digest(job)
             identity = digest(data.identity, vars(split.splitting), asdict(job))
@@ -152,10 +152,11 @@ def _split(data: Input, protocol: Protocol) -> Split:
     return Split(data, splitting, str(SPLITS / f"{slug(data.name)}-{key}.npz"))
 
 
-def _fold_groups(protocol: Protocol, sweep: Sweep) -> list[list[int]]:
+def _fold_groups(protocol: Protocol, sweep: Sweep, dataset: str) -> list[list[int]]:
     n_splits = 1 if protocol.splits == "predefined" else protocol.n_splits
     folds = list(range(n_splits))[: sweep.first_splits]
     size = sweep.splits_per_job or protocol.splits_per_job
+    size = size.get(dataset, 1) if isinstance(size, dict) else size
     return [folds[start : start + size] for start in range(0, len(folds), size)]
 
 

@@ -1,7 +1,7 @@
 """What a job asks of a cluster, from the size of its data. These are generous estimates."""
 
 from functools import cache
-from math import prod
+from math import log2, prod
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,6 +49,11 @@ def job_minutes(run: Run, attempt: int) -> int:
 def group_of(run: Run) -> str | None:
     """Cheap jobs share a submission, but only those of one method, since they fail together."""
     return f"cheap-{digest(run.method)[:8]}" if _seconds(run) < _CHEAP_BELOW_SECONDS else None
+
+
+def priority_of(run: Run) -> int:
+    """Fold by fold, so that a broken method shows early. Within one, long jobs first."""
+    return round(log2(1 + _seconds(run))) - 100 * run.job.folds[0]
 
 
 def _seconds(run: Run) -> float:

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt
 
-Metric = Literal["hamming_loss", "macro_f1", "micro_f1"]
+from bimlc.names import METRICS, ColumnRole, Metric
+
 Paper = Literal["li-guo-2014", "li-guo-2014-sensitivity", "li-guo-2014-extended", "chen-lin-2012"]
-Role = Literal["number", "category", "text", "id", "ignore"]
 Share = Annotated[float, Field(gt=0, lt=1)]
 Count = Annotated[StrictInt, Field(gt=0)]
 Grid = dict[str, Annotated[list[Any], Field(min_length=1)]]
@@ -30,7 +30,7 @@ class OwnData(Section):
     path: str
     labels: StrictInt | str | list[str] | None = None
     test_path: str | None = None
-    columns: dict[str, Role] = {}
+    columns: dict[str, ColumnRole] = {}
 
 
 class Variation(Section):
@@ -59,10 +59,10 @@ class Protocol(Section):
     sample_rows: Count = 5000
     drop_absent_labels: bool = False
     seed: Annotated[StrictInt, Field(ge=0, lt=2**32)] = 0
-    select_by: Metrics = ["hamming_loss", "macro_f1", "micro_f1"]
+    select_by: Metrics = list(METRICS)
     scale: bool = False
     impute: bool = False
-    splits_per_job: Count = 1
+    splits_per_job: Count | dict[str, Count] = 1  # or by data set
     keep_predictions: bool = True
     tune_thresholds: bool = False
 
@@ -84,7 +84,7 @@ class Study(Section):
     methods: Names = []
     protocol: Protocol = Protocol()
     sweeps: list[Sweep] = []
-    metrics: Names = ["hamming_loss", "macro_f1", "micro_f1"]
+    metrics: Names = list(METRICS)
     rank_by: Metric = "micro_f1"
     compare_to: str | None = None
     paper: Paper | None = None

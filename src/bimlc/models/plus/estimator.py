@@ -14,7 +14,8 @@ from bimlc.models.plus.experts import blend_weights, fit_kernel_expert
 from bimlc.models.plus.forest import fit_forest
 from bimlc.models.plus.link import fit_link
 from bimlc.models.plus.views import correlation_weights, fit_flattener, importance_weights, weighted
-from bimlc.models.thresholds import OBJECTIVES, best_thresholds
+from bimlc.models.thresholds import best_thresholds
+from bimlc.names import METRICS
 
 _KERNELS = ("importance-kernel", "correlation-kernel", "plain-kernel")
 PARTS = (*_KERNELS, "forest", "feature-code", "label-code", "link")
@@ -45,7 +46,7 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
     """
 
     _rules: ClassVar[dict[str, Rule]] = {
-        "objective": one_of(*OBJECTIVES).or_none(),
+        "objective": one_of(*METRICS).or_none(),
         "n_feature_codes": COUNT_OR_ZERO,
         "n_label_codes": COUNT_OR_ZERO,
         "max_exact_rows": COUNT,
@@ -85,7 +86,8 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
         self.held_out_, self.thresholds_ = held_out, np.full(Y.shape[1], 0.5)
         if self.objective:
             labels = dense(Y.astype(np.int8))
-            self.thresholds_ += best_thresholds(held_out - 0.5, labels, self.objective)
+            best = best_thresholds(held_out - 0.5, labels, [self.objective])
+            self.thresholds_ += best[self.objective]
         self.diagnostics_ = dict(self.blend_)
 
     def _fit_predictor(self, data: TrainingSet, seed: int) -> tuple[Array, Matrix]:

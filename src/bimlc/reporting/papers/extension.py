@@ -1,13 +1,15 @@
 """How the extended study's model stands against its targets, and what tuned thresholds add."""
 
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
 
 from bimlc.evaluation.metrics import direction
+from bimlc.names import METRICS
 from bimlc.reporting.comparison import method_ranks
 from bimlc.reporting.document import Part, Row, Table
-from bimlc.reporting.papers.printed import METRICS, data_departures, li_guo, printed_mean
+from bimlc.reporting.papers.printed import data_departures, li_guo, printed_mean
 from bimlc.reporting.results import TUNED, Results
 from bimlc.reporting.wording import listed, metric_name, percent
 
@@ -33,7 +35,7 @@ def report(results: Results) -> Part:
     return Part(findings, tables=[_against_rivals(results, datasets)]) + part
 
 
-def _cells_won(results: Results, datasets: list[str], rival: str, metrics: list[str]) -> str:
+def _cells_won(results: Results, datasets: list[str], rival: str, metrics: Sequence[str]) -> str:
     cells = list(product(datasets, metrics))
     leads = [
         direction(m) * (_mean(results, d, _PLUS, m) - _mean(results, d, rival, m)) for d, m in cells

@@ -3,13 +3,13 @@
 from collections import Counter
 from itertools import compress
 
+from bimlc.names import METRICS
 from bimlc.reporting.cells import best_of, method_notes, protocol_notes, score_cells, splits_phrase
 from bimlc.reporting.claims import judge_all
 from bimlc.reporting.document import Cell, Part, Row, Table
 from bimlc.reporting.papers.audit import audit
 from bimlc.reporting.papers.li_guo_plots import figure_2, measured_against_printed
 from bimlc.reporting.papers.printed import (
-    METRICS,
     OTHER_DATA,
     data_departures,
     li_guo,

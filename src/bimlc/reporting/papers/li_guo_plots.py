@@ -3,8 +3,9 @@
 import numpy as np
 from matplotlib.lines import Line2D
 
+from bimlc.names import METRICS
 from bimlc.reporting.document import Plot
-from bimlc.reporting.papers.printed import METRICS, printed_mean
+from bimlc.reporting.papers.printed import printed_mean
 from bimlc.reporting.plots import looks, panels, plain_log_axis
 from bimlc.reporting.results import Results
 from bimlc.reporting.wording import metric_title

@@ -6,7 +6,6 @@ import numpy as np
 
 from bimlc.reporting.claims import Paper, load_paper
 
-METRICS = ["hamming_loss", "macro_f1", "micro_f1"]
 OTHER_DATA = {
     "corel5k": "MULAN's 499 blob features, where Li & Guo have 512 GIST features.",
     "mirflickr": "the first 5000 images, as 128×128 centre crops, with GIST computed here.",
