@@ -58,7 +58,7 @@ def read_features(table: Table, schema: Schema, allow_missing: bool) -> Any:
             blocks.append(sparse.csr_array((n_rows, len(names))))
         elif how == "copy":
             columns = [table.require(name, _REMEDY) for name in names]
-            blocks.append(_take_columns(table.cells, columns))
+            blocks.append(table.take(columns))
             _check_finite(blocks[-1], table, columns, allow_missing)
         else:
             blocks += map(convert, names)
@@ -67,13 +67,6 @@ def read_features(table: Table, schema: Schema, allow_missing: bool) -> Any:
     if is_sparse and blocks:
         return sparse.hstack(blocks, format="csr")
     return np.hstack([np.empty((n_rows, 0)), *blocks])
-
-
-def _take_columns(cells: Any, columns: list[int]) -> Any:
-    adjacent = range(columns[0], columns[0] + len(columns))
-    return (
-        cells[:, adjacent.start : adjacent.stop] if columns == list(adjacent) else cells[:, columns]
-    )
 
 
 def _one_hot(table: Table, column: int, categories: list[str]) -> np.ndarray:

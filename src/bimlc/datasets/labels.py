@@ -47,12 +47,13 @@ def as_names(labels: Labels) -> list[str]:
     return [labels] if isinstance(labels, str) else list(labels)
 
 
-def read_labels(table: Table, columns: list[int]) -> tuple[np.ndarray, list[str]]:
-    if len(columns) == 1 and _holds_tags(table, columns[0]):
-        return _read_tags(table, columns[0])
-    check_label_cells(len(table.lines), len(columns), table.path)
-    Y = np.empty((len(table.lines), len(columns)), np.int32, order="F")
-    for position, column in enumerate(columns):
+def read_labels(table: Table) -> tuple[np.ndarray, list[str]]:
+    """From a table of the label columns alone."""
+    if len(table.names) == 1 and _holds_tags(table, 0):
+        return _read_tags(table, 0)
+    check_label_cells(*table.cells.shape, table.path)
+    Y = np.empty(table.cells.shape, np.int32, order="F")
+    for column in range(Y.shape[1]):
         values = table.column(column)
         if column in table.levels:
             codes, texts = table.coded(column)
@@ -60,8 +61,8 @@ def read_labels(table: Table, columns: list[int]) -> tuple[np.ndarray, list[str]
         if (is_bad := (values != 0) & (values != 1)).any():
             problem = "A label must be 0 or 1. Correct the cell, or check which columns are labels."
             raise table.cell_error(is_bad, column, problem)
-        Y[:, position] = values
-    return Y, [table.names[column] for column in columns]
+        Y[:, column] = values
+    return Y, table.names
 
 
 def _holds_tags(table: Table, column: int) -> bool:

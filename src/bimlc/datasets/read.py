@@ -62,7 +62,7 @@ def read_with_schema(
     schema, notices = infer_schema(table, others, roles)
 
     def dataset(source: Table, columns: list[int]) -> Dataset:
-        Y, label_names = read_labels(source, columns)
+        Y, label_names = read_labels(source.select(columns))
         X, texts = read_features(source, schema, allow_missing), read_texts(source, schema)
         return Dataset(X, Y, feature_names(schema), label_names, texts, source.notices + notices)
 

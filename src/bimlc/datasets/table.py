@@ -1,7 +1,7 @@
 """A file's cells as its format gives them, before any column has a meaning."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,28 @@ class Table:
     label_columns: Sequence[int] | None = None  # where the format itself marks the labels
     omits_zero_columns: bool = False
     notices: list[str] = field(default_factory=list)
+
+    def select(self, columns: list[int]) -> "Table":
+        """Only these columns, numbered anew."""
+
+        def renumbered(by_column: dict[int, Any]) -> dict[int, Any]:
+            return {new: by_column[old] for new, old in enumerate(columns) if old in by_column}
+
+        return replace(
+            self,
+            names=[self.names[column] for column in columns],
+            cells=self.take(columns),
+            levels=renumbered(self.levels),
+            declared=renumbered(self.declared),
+            label_columns=None,
+        )
+
+    def take(self, columns: list[int]) -> Any:
+        """Their cells: a view where it can be. SciPy would copy a slice twice."""
+        first, count = min(columns, default=0), len(columns)
+        if sparse.issparse(self.cells) or columns != list(range(first, first + count)):
+            return self.cells[:, columns]
+        return self.cells[:, first : first + count]
 
     def column(self, index: int) -> np.ndarray:
         if not sparse.issparse(self.cells):

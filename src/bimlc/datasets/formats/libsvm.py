@@ -5,19 +5,19 @@ from array import array
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
 
 from bimlc.datasets.formats.opening import open_text
 from bimlc.datasets.formats.rows import SparseRows
-from bimlc.datasets.limits import check_columns
+from bimlc.datasets.limits import MAX_COLUMNS, check_columns
 from bimlc.datasets.table import Table
 from bimlc.errors import DatasetError
 
 _HEADER = re.compile(r"\s*(\d+)\s+(\d+)\s+(\d+)\s*")
+_FIRST_LABEL = MAX_COLUMNS + 1  # its column, until the number of features is known
 
 
 def read_libsvm(path: Path) -> Table:
-    features, labels, lines = SparseRows(), SparseRows(), array("q")
+    rows, lines = SparseRows(), array("q")
     header: list[int] = []
     with open_text(path) as file:
         for number, line in enumerate(file, start=1):
@@ -27,7 +27,7 @@ def read_libsvm(path: Path) -> Table:
                 check_columns(header[1] + header[2], place)
             # A lone space is how a row without labels and features is written.
             elif content.strip() or line.rstrip("\r\n") == " ":
-                _add_row(content, features, labels, header, place)
+                _add_row(content, rows, header, place)
                 lines.append(number)
     if header and header[0] != len(lines):
         raise DatasetError(
@@ -35,29 +35,24 @@ def read_libsvm(path: Path) -> Table:
             "Correct it, or fetch the file again."
         )
 
-    feature_ids = range(header[1]) if header else _span(features.indices)
-    label_ids = range(header[2]) if header else _span(labels.indices)
-    cells = sparse.hstack(
-        [
-            features.matrix(feature_ids.stop)[:, feature_ids.start :],
-            labels.matrix(label_ids.stop)[:, label_ids.start :],
-        ],
-        format="csr",
-    )
+    columns = rows.indices
+    is_label = columns >= _FIRST_LABEL
+    feature_ids = range(header[1]) if header else _span(columns[~is_label])
+    label_ids = range(header[2]) if header else _span(columns[is_label] - _FIRST_LABEL)
+    columns -= feature_ids.start
+    columns[is_label] += feature_ids.stop - label_ids.start - _FIRST_LABEL
     names = [f"f{index}" for index in feature_ids] + [str(index) for index in label_ids]
     return Table(
         path,
         names,
-        cells,
+        rows.matrix(len(names)),
         np.array(lines),
         label_columns=range(len(feature_ids), len(names)),
         omits_zero_columns=True,
     )
 
 
-def _add_row(
-    line: str, features: SparseRows, labels: SparseRows, header: list[int], place: str
-) -> None:
+def _add_row(line: str, rows: SparseRows, header: list[int], place: str) -> None:
     tokens = line.replace(", ", ",").split()
     tags = tokens.pop(0).split(",") if tokens and ":" not in tokens[0] else []
     try:
@@ -67,8 +62,10 @@ def _add_row(
         check_columns(max(last_feature, last_label), place)
         if header and (last_feature >= header[1] or last_label >= header[2]):
             raise ValueError("an index is beyond the sizes in the header")
-        features.add(indices, [float(value) for _, value in pairs])
-        labels.add(label_ids, [1.0] * len(label_ids))
+        if label_ids and label_ids[0] < 0:
+            raise ValueError("a label is negative")
+        values = [float(value) for _, value in pairs] + [1.0] * len(label_ids)
+        rows.add(indices + [_FIRST_LABEL + label for label in label_ids], values)
     except DatasetError:
         raise
     except ValueError as error:

@@ -133,9 +133,4 @@ def _count_titles(head: list[list[str]]) -> int:
 def _without_margins(table: Table) -> Table:
     """Drop the columns that have neither a name nor a value."""
     kept = [j for j, name in enumerate(table.names) if name or not np.isnan(table.column(j)).all()]
-    if len(kept) < len(table.names):
-        table.names, table.cells = [table.names[j] for j in kept], table.cells[:, kept]
-        table.levels = {
-            new: table.levels[old] for new, old in enumerate(kept) if old in table.levels
-        }
-    return table
+    return table.select(kept)
