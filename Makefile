@@ -4,7 +4,7 @@ BIN := .venv/bin
 READY := .venv/.synced
 DATASETS := $(shell sed -n 's/^\([a-z0-9-]*\):$$/\1/p' src/bimlc/datasets/catalogue.yaml)
 STUDIES := replication sensitivity label-space extended
-BENCHMARKS := solver ablation memory
+BENCHMARKS := replication processor linear_svc autodiff solver growth large reading ablation
 ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1
 
 .DEFAULT_GOAL := yeast
@@ -40,6 +40,7 @@ reference: $(STUDIES)  ## update results/reference and the docs' tables; STUDIES
 	$(BIN)/python workflow/scripts/publish.py $(STUDIES)
 
 benchmark: $(READY)  ## measure speed and memory, and update the docs' figures; BENCHMARKS=name does one
+	$(BIN)/uv sync --frozen --quiet --inexact --group benchmark --python $(BIN)/python
 	for name in $(BENCHMARKS); do $(ONE_THREAD) $(BIN)/python benchmarks/$$name.py || exit; done
 
 help:

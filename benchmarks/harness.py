@@ -1,8 +1,11 @@
-"""What the benchmarks share: the data, a stopwatch, and their tables in the docs."""
+"""What the benchmarks share: the data, the gauges, and their tables in the docs. Linux only."""
 
 import platform
+import re
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import psutil
@@ -16,6 +19,9 @@ from bimlc.studies.plan import make_plan
 from bimlc.studies.preparation import ensure_prepared
 from bimlc.studies.provenance import provenance
 from bimlc.studies.publishing import update_benchmark
+
+# A value of n from each of the paper's grids.
+LABEL_CODES = {"corel5k": 60, "delicious": 50, "yeast": 10, "genbase": 10, "mirflickr": 25}
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # its oracles are the baselines here
 
@@ -41,11 +47,22 @@ def timed(function, *arguments, repeats=1):
     return min(seconds), result
 
 
+def in_new_process(function, *arguments):
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def memory_bytes(kind):
+    """VmRSS is what this process holds now, and VmHWM the most since `forget_peak`."""
+    return 1024 * int(re.search(rf"{kind}:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+
+
+def forget_peak():
+    Path("/proc/self/clear_refs").write_text("5")
+
+
 def show(name, title, caption, header, rows):
-    cpu_info = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else ""
-    models = [
-        line.split(": ")[1] for line in cpu_info.splitlines() if line.startswith("model name")
-    ]
+    models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     machine = f"{next(iter(models), platform.machine())}, {psutil.cpu_count()} cores"
     script = Path(sys.argv[0]).name
     origin = f"From benchmarks/{script} at commit {provenance()['commit']}, on {machine}."

@@ -1,25 +1,24 @@
 """How much sooner the default solver reaches the objective of a plain, dense Algorithm 1."""
 
 import numpy as np
-from harness import first_folds, show, timed
+from harness import LABEL_CODES, first_folds, show, timed
 
 from bimlc import BiDirectionalClassifier
 from bimlc.models.arrays import best_storage, dense
 from bimlc.models.base import draw_seed
 from bimlc.models.bidirectional.objective import Objective, Problem
 
-WIDTHS = {"corel5k": 60, "delicious": 50, "yeast": 10, "genbase": 10, "mirflickr": 25}
-
 
 def compare(name, data):
     from literal_model import LiteralModel
 
     X, Y = best_storage(data.X), best_storage(data.Y)
-    objective = Objective(Problem(X, Y, 0.05, np.float64), 50, WIDTHS[name], 1, 1, sigmoid=True)
+    problem = Problem(X, Y, 0.05, np.float64)
+    objective = Objective(problem, 50, LABEL_CODES[name], 1, 1, sigmoid=True)
     start = objective.split(objective.random_start(np.random.default_rng(draw_seed(0))))
     plain, goal = timed(LiteralModel(dense(X), dense(Y), 1, 1).algorithm_one, start, 50)
 
-    model = BiDirectionalClassifier(50, WIDTHS[name], tol=0)
+    model = BiDirectionalClassifier(50, LABEL_CODES[name], tol=0)
     (below,) = np.nonzero(model.fit(X, Y).objective_history_ <= goal)
     if not len(below):
         return [name, f"{plain:.1f}", "not reached", "", ""]
