@@ -57,13 +57,13 @@ def step(encoders, state, data):
     return optax.apply_updates(encoders, move), state
 
 
-def fit_with_jax(X, Y, start):
+def fit_with_jax(X, Y, start, n_iterations):
     """The processor time and the objective after each iteration."""
     began, encoders = time.process_time(), tuple(map(jnp.asarray, start))
     X, Y = (jnp.asarray(dense(M), jnp.float32) for M in (X, Y))
     data = X, Y, factor_of(X - X.mean(axis=0)), len(X) * (X.var(0).sum() + Y.var(0).sum())
     state, history = SOLVER.init(encoders), []
-    for _ in range(ITERATIONS):
+    for _ in range(n_iterations):
         encoders, state = step(encoders, state, data)
         value = float(optax.tree.get(state, "value"))
         history.append((time.process_time() - began, value))
@@ -76,14 +76,14 @@ def compare(name, data):
     codes = FEATURE_CODES, LABEL_CODES[name]
     ours = Objective(Problem(X, Y, ALPHA, np.float32), *codes, 1, 1, sigmoid=True)
     start = ours.split(ours.random_start(np.random.default_rng(draw_seed(0))))
-    fit_with_jax(X, Y, start)  # compiles
-    times, values = fit_with_jax(X, Y, start)
+    fit_with_jax(X, Y, start, 2)  # compiles
+    times, values = fit_with_jax(X, Y, start, ITERATIONS)
 
     model = BiDirectionalClassifier(*codes, max_iter=ITERATIONS, tol=0).fit(X, Y)
     goal = max(values.min(), model.objective_history_[-1])
     theirs = np.argmax(values <= goal)
     model.set_params(max_iter=int(np.argmax(model.objective_history_ <= goal)) + 1)
-    seconds, _ = timed(model.fit, X, Y, repeats=2)
+    seconds, _ = timed(model.fit, X, Y)
     return np.array([theirs + 1, times[theirs], model.n_iter_, seconds])
 
 

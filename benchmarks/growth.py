@@ -10,7 +10,7 @@ from bimlc.studies.layout import SHIPPED
 MODELS = {
     "Bi-directional": lambda: bimlc.BiDirectionalClassifier(tol=0),
     "Bi-directional plus": lambda: bimlc.BiDirectionalPlusClassifier(),
-    "BR": lambda: bimlc.BinaryRelevanceClassifier(),
+    "BR": lambda: bimlc.BinaryRelevanceClassifier(tol=0.1),  # the default varies with the size
     "CPLST": lambda: bimlc.CPLSTClassifier(),
 }
 USUAL = (2500, 100, 20)
@@ -69,7 +69,8 @@ if __name__ == "__main__":
         "What ten times the data cost",
         "One fit on one thread to dense, synthetic data: first 2,500 rows, 100 features and 20 "
         "labels, then factors of time / of peak memory. The memory includes the data, and not the "
-        "idle process. The bi-directional model always runs its 50 iterations.",
+        "idle process. The bi-directional model has no tolerance to stop it early, and BR's is 0.1 "
+        "throughout. Past 8,000 rows, the plus model goes from exact kernels to landmarks.",
         ["Model", "At first", "10 × rows", "10 × again", "10 × features", "10 × labels"],
         [row(name, costs) for name in MODELS],
     )

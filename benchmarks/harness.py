@@ -17,9 +17,10 @@ from bimlc.reporting.formats import to_text
 from bimlc.studies.config import load_config
 from bimlc.studies.plan import make_plan
 from bimlc.studies.preparation import ensure_prepared
-from bimlc.studies.provenance import provenance
+from bimlc.studies.provenance import commit
 from bimlc.studies.publishing import update_benchmark
 
+COMMIT = commit("benchmarks", "tests")  # at the start, since a run is long
 # A value of n from each of the paper's grids.
 LABEL_CODES = {"corel5k": 60, "delicious": 50, "yeast": 10, "genbase": 10, "mirflickr": 25}
 
@@ -65,7 +66,7 @@ def show(name, title, caption, header, rows):
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     machine = f"{next(iter(models), platform.machine())}, {psutil.cpu_count()} cores"
     script = Path(sys.argv[0]).name
-    origin = f"From benchmarks/{script} at commit {provenance()['commit']}, on {machine}."
+    origin = f"From benchmarks/{script} at commit {COMMIT}, on {machine}."
     table = Table(name, title, header, rows, f"{caption} {origin}")
     print(to_text(table))
     update_benchmark(table)

@@ -11,23 +11,24 @@ _PACKAGES = ("bimlc", "numpy", "scipy", "scikit-learn", "numba", "snakemake")
 
 def provenance() -> dict[str, str]:
     return {
-        "commit": _commit(),
+        "commit": commit(),
         "platform": f"{platform.system()} {platform.machine()}",
         "python": platform.python_version(),
         **{package: metadata.version(package) for package in _PACKAGES},
     }
 
 
-def _commit() -> str:
+def commit(*other_folders: str) -> str:
+    """Marked if the code, the config or `other_folders` have edits."""
+
     def git(*arguments: str) -> str:
         return subprocess.check_output(["git", "-C", SHIPPED, *arguments], text=True).strip()
 
     if not (SHIPPED / ".git").exists():
         return "not a git checkout"
     try:
-        edits = git(
-            "--no-optional-locks", "status", "--porcelain", "src", "workflow", "config.yaml"
-        )
+        watched = "src", "workflow", "config.yaml", *other_folders
+        edits = git("--no-optional-locks", "status", "--porcelain", *watched)
         return git("rev-parse", "--short=10", "HEAD") + (" with edits" if edits else "")
     except (OSError, subprocess.CalledProcessError):
         return "unknown"
