@@ -14,6 +14,7 @@ rule download:
         "results/logs/raw/{dataset}.log",
     params:
         mirror=as_json(CONFIG.mirror),
+    priority: 1000
     localrule: True
     shell:
         "{PYTHON:q} {SCRIPTS:q}/download.py {wildcards.dataset:q} {params.mirror:q} 2>&1 | tee {log:q}"

@@ -26,7 +26,7 @@ with plain_errors():
     refits = {}
     for name, n_splits in gate.SLICES.items():
         for refit in gate.plan_refits(make_plan(config, name), references[name], n_splits):
-            refits.setdefault((refit.run.path, refit.fold), refit)  # studies share jobs
+            refits[refit.run.path, refit.fold] = refit  # of a shared job, the last study has most
     refits = refits.values()
     sources = {refit.run.split.data.path: refit.run.split.data for refit in refits}
     with parallel_config(
