@@ -243,8 +243,8 @@ methods:
     label: Extra trees
     estimator: sklearn.ensemble.ExtraTreesRegressor
     note: >-
-      100 trees. On corel5k and delicious, a split always tries the square root of the features,
-      and on delicious a leaf has at least 2 rows.
+      100 trees. On corel5k, delicious and bibtex, a split always tries the square root of the
+      features, and on delicious a leaf has at least 2 rows.
     params: {n_estimators: 100, bootstrap: true, oob_score: true}
     max_rows: 50000
     grid: {max_features: [sqrt, 0.3], min_samples_leaf: [1, 3]}
@@ -264,6 +264,7 @@ methods:
   chain:
     label: Chain
     estimator: skmultilearn.problem_transform.ClassifierChain
+    note: one chain of logistic models, in the labels' order.
     params:
       classifier: {estimator: sklearn.linear_model.LogisticRegression, params: {solver: liblinear}}
       require_dense: [false, true]
@@ -272,6 +273,7 @@ methods:
   label-powerset:
     label: Label powerset
     estimator: bimlc.models.multilearn.LabelPowerset
+    note: a multinomial logistic model, with scikit-learn's limit of 100 iterations.
     params:
       classifier: &multinomial {estimator: sklearn.linear_model.LogisticRegression}
       require_dense: [false, false]
@@ -280,6 +282,7 @@ methods:
   rakel:
     label: RAkEL
     estimator: bimlc.models.multilearn.Rakel
+    note: twice as many such models as labels, each on three labels.
     params: {classifier: *multinomial}
     grid: *base-grid
 

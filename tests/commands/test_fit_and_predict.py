@@ -12,7 +12,7 @@ from bimlc.spreadsheets import unguard
 from bimlc.studies.config import load_config
 
 FIT = "fit tickets.csv --labels tags --impute --scale"
-OTHER_METHODS = ["logistic", "chain", "label-powerset", "rakel", "plst-kernel"]
+METHODS = [*load_config({}).studies["extended"].all_methods, "plst-kernel"]
 SAVED = Path(__file__).parent / "saved"
 
 
@@ -25,9 +25,7 @@ def share_right(truth):
     return np.mean([found == true for found, true in zip(tags, truth, strict=True)])
 
 
-@pytest.mark.parametrize(
-    "method", [*load_config({}).studies["extended"].all_methods, *OTHER_METHODS]
-)
+@pytest.mark.parametrize("method", METHODS)
 def test_every_method_is_saved_and_applied(bimlc, tickets, method):
     bimlc(f"{FIT} --method {method} --column age_days=ignore --column channel=ignore")
     bimlc("predict tickets.bimlc new.csv")

@@ -101,3 +101,11 @@ def test_nothing_is_lost_to_a_kill_ctrl_c_or_a_failure():
     shutil.rmtree("results")
     assert run("--cores=1").returncode == 0
     assert (STUDY / "scores.csv").read_text() == scores
+
+
+def test_a_method_that_cannot_take_the_rows_is_left_out_with_a_notice():
+    Path("my.yaml").write_text(CONFIG.replace('Gated"}', 'Gated", max_rows: 100}'))
+    result = run()
+    assert result.returncode == 0
+    assert "Left out as too slow or too large for 120 rows: <b>" in result.stderr
+    assert [path.parent.name for path in jobs()] == ["bidirectional"]

@@ -79,6 +79,7 @@ def test_a_spreadsheets_habits_change_nothing(tmp_path, content):
         ("a.xls", "x", 1, "Save it as .xlsx or .csv"),
         ("a.svm", "1 1000000000 2\n0 1:1\n", None, "line 1: 1,000,000,002 columns .* limit"),
         ("a.svm", "0 1000000000:1\n", None, "line 1: .* limit"),
+        ("a.svm", "0 1:1\n-1 2:1\n", None, "line 2: .* a label is negative"),
         ("a.svm", "2 2 2\n0 1:1\n", None, "promises 2 rows, but 1 follow"),
     ],
 )
@@ -130,6 +131,15 @@ def test_an_npz_is_never_unpickled(tmp_path):
     np.savez(tmp_path / "a.npz", X=np.array([[{}]], object), Y=[[1]])
     with pytest.raises(DatasetError, match="cannot be read"):
         read_dataset(tmp_path / "a.npz")
+
+
+@pytest.mark.parametrize("first_feature", [0, 1])
+@pytest.mark.parametrize("first_label", [0, 1])
+def test_libsvm_counts_features_and_labels_from_0_or_1(tmp_path, first_feature, first_label):
+    content = f"{first_label + 1} {first_feature + 2}:5 {first_feature}:4\n{first_label}\n"
+    data = read_dataset(write(tmp_path, "a.svm", content))
+    assert dense(data.X).tolist() == [[4, 0, 5], [0, 0, 0]]
+    assert data.Y.tolist() == [[0, 1], [1, 0]]
 
 
 def test_real_meka_and_libsvm_files(mirrored, yeast):

@@ -62,6 +62,14 @@ def test_a_changed_setting(changes, expected):
     assert plan().stamp != plan(changes).stamp
 
 
+def test_one_data_sets_folds_can_share_jobs():
+    runs = plan({"studies": {"s": {"protocol": {"splits_per_job": {"a": 3}}}}}).runs
+    folds = [(run.dataset, run.job.folds) for run in runs if run.method == "br"]
+    assert folds == [("a", [0, 1, 2]), ("a", [3, 4]), *(("b", [fold]) for fold in range(5))]
+    with pytest.raises(ConfigError, match="no data set 'c'"):
+        plan({"studies": {"s": {"protocol": {"splits_per_job": {"c": 3}}}}})
+
+
 def test_studies_share_their_jobs():
     config = load_config({})
     replication = make_plan(config, "replication").runs

@@ -3,6 +3,7 @@
 import shlex
 import sys
 from argparse import Namespace
+from itertools import filterfalse
 from pathlib import Path
 
 from bimlc.archives import load_arrays
@@ -12,25 +13,26 @@ from bimlc.datasets.catalogue import catalogue
 from bimlc.errors import ConfigError, UserError
 from bimlc.reporting.formats import one_line
 from bimlc.studies import preflight
-from bimlc.studies.config import Settings, load_config
+from bimlc.studies.config import load_config
 from bimlc.studies.layout import DOWNLOADS, RESULTS, SUMMARY
 from bimlc.studies.plan import Plan, make_plan
+from bimlc.studies.schema import Config, Study
 from bimlc.studies.slices import slice_study
 
 
 def main(arguments: Namespace) -> None:
     settings = requested_settings(arguments)
-    plans = _plans(settings)
+    config = load_config(settings)
+    plans = _plans(config)
     options = execution_options(plans, arguments.cores, arguments.profile)
     preflight.lock_folder()
-    waiting = [plan for plan in plans if not _is_complete(plan)]
-    for plan in waiting:
+    for plan in filterfalse(_is_complete, plans):
         preflight.check_methods(plan)
-        _fetch_and_read(plan, load_config(settings).mirror)
-        if not arguments.methods:
-            _leave_out_oversized(plan, settings)
-    plans = _plans(settings)
-    waiting = [plan for plan in plans if not _is_complete(plan)]
+        _fetch_and_read(plan, config.mirror)
+        if not arguments.methods and (smaller := _without_oversized(plan)):
+            settings["studies"][plan.name] = smaller.model_dump()
+            plans = _plans(load_config(settings))
+    waiting = list(filterfalse(_is_complete, plans))
     for plan in waiting:
         (RESULTS / plan.name / SUMMARY).unlink(missing_ok=True)
     succeeded = not waiting or launch(settings, waiting, options)
@@ -47,8 +49,7 @@ def main(arguments: Namespace) -> None:
         )
 
 
-def _plans(settings: Settings) -> list[Plan]:
-    config = load_config(settings)
+def _plans(config: Config) -> list[Plan]:
     plans = [make_plan(config, name) for name in config.default_studies]
     if not all(plan.runs for plan in plans):
         raise ConfigError("The study sweeps those methods only on other data sets. Choose others.")
@@ -72,12 +73,13 @@ def _fetch_and_read(plan: Plan, mirror: str | None) -> None:
             download(catalogue()[source.name], DOWNLOADS, mirror)
 
 
-def _leave_out_oversized(plan: Plan, settings: Settings) -> None:
+def _without_oversized(plan: Plan) -> Study | None:
+    """None if every method can take the user's data."""
     paths = {run.split.data.path for run in plan.runs if run.split.data.own}
     n_rows = max((len(load_arrays(Path(path))["Y"]) for path in paths), default=0)
     oversized = [name for name, m in plan.methods.items() if n_rows > (m.max_rows or n_rows)]
     if not oversized:
-        return
+        return None
     kept = [name for name in plan.study.all_methods if name not in oversized]
     reason = f"too slow or too large for {n_rows:,} rows: {', '.join(oversized)}"
     if not kept:
@@ -85,7 +87,7 @@ def _leave_out_oversized(plan: Plan, settings: Settings) -> None:
     print(f"Left out as {reason}. --methods runs them anyway.", file=sys.stderr)
     study = slice_study(plan.study, methods=kept)
     title = f"{study.title or plan.name} (left out as {reason})"
-    settings["studies"][plan.name] = study.model_dump() | {"title": title}
+    return study.model_copy(update={"title": title})
 
 
 def _fit_advice(arguments: Namespace, plan: Plan) -> str:
