@@ -20,16 +20,18 @@ from bimlc.evaluation.splits import make_splits
 from bimlc.reporting.results import KEY, TUNED, Results
 from bimlc.studies.plan import Plan, Run
 
+_LARGE = ("delicious", "mirflickr", "corel5k")
+
 # Study → data set → how many of its first splits are refitted.
 SLICES = {
-    "replication": {"delicious": 1, "mirflickr": 1, "corel5k": 1, "yeast": 5, "genbase": 5},
+    "replication": dict.fromkeys(_LARGE, 1) | {"yeast": 5, "genbase": 5},
     "label-space": {"yeast": 3},
     "extended": {"yeast": 1},
 }
 
 # In percentage points, for a loss and for any other metric.
 _REFIT_TOLERANCE = (0.07, 0.3)
-_TOUCHY_TOLERANCE = (0.45, 1.2)  # non-convex fits and tuned thresholds amplify rounding
+_TOUCHY_TOLERANCE = (0.45, 1.2)
 _SELECTION_MARGIN = (0.3, 0.8)
 _MEAN_TOLERANCE = (0.45, 1.2)
 _NON_CONVEX = ("bimlc.BiDirectionalClassifier", "bimlc.MLLOCClassifier")
@@ -93,8 +95,7 @@ def check_refit(refit: Refit) -> list[Check]:
     outcomes = run_job(job, data, make_splits(data, run.split.splitting))
     checks = []
     for ((setting, _), rows), outcome in zip(models, outcomes, strict=True):
-        is_touchy = setting == TUNED or job.recipe.estimator in _NON_CONVEX
-        tolerances = _TOUCHY_TOLERANCE if is_touchy else _REFIT_TOLERANCE
+        tolerances = _TOUCHY_TOLERANCE if _is_touchy(run, setting) else _REFIT_TOLERANCE
         winners = [winner for winner in outcome.winners if winner.tuned == (setting == TUNED)]
         for row in rows.itertuples():
             (found,) = (w.metrics[row.metric] for w in winners if row.selected_by in w.selected_by)
@@ -124,6 +125,12 @@ def check_means(fresh: Results, reference: Results) -> Iterator[Check]:
         yield Check(
             f"mean of {' '.join(cell)}", reference.mean(*cell), fresh.mean(*cell), tolerance
         )
+
+
+def _is_touchy(run: Run, setting: str) -> bool:
+    """Tuned thresholds, non-convex fits and SVMs with a loose tolerance amplify rounding."""
+    is_loose = run.method == "br" and run.dataset in _LARGE
+    return setting == TUNED or run.job.recipe.estimator in _NON_CONVEX or is_loose
 
 
 def _for_metric(tolerances: tuple[float, float], metric: str) -> float:
