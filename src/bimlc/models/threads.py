@@ -1,15 +1,16 @@
 """Spread work over as many threads as BLAS may use, so that one setting rules both.
 
-The work must release the GIL, and its parts must not depend on how many threads there are: then
-that number changes no result. numba's own `prange` is not safe under both forks and threads.
+The work must release the GIL. Its parts are fixed, or their steps are independent, so the number
+of threads changes no result. numba's own `prange` is not safe under both forks and threads.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 from itertools import pairwise
+from threading import Lock
 from typing import Any, TypeVar
 
 import numpy as np
@@ -22,6 +23,7 @@ _WORTH_THREADS = 50_000_000  # operations; below this, starting threads costs wh
 _PARTS_PER_THREAD = 4
 
 _taken_from_blas = ContextVar("threads", default=0)
+_taking = Lock()
 
 
 def in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
@@ -45,9 +47,12 @@ def run_in_parts(loop: Callable[..., None], length: int, work: int, *arguments: 
 @contextmanager
 def without_blas_threads() -> Iterator[None]:
     """Leave the cores to our threads: those of BLAS keep spinning between its calls."""
-    token = _taken_from_blas.set(_n_threads())
+    with _taking:  # of overlapping fits, a later one would restore the earlier one's limit
+        n_threads = _n_threads()
+        limit = _blas().limit(limits=1) if n_threads > 1 else nullcontext()
+    token = _taken_from_blas.set(n_threads)
     try:
-        with _blas().limit(limits=1):
+        with limit:
             yield
     finally:
         _taken_from_blas.reset(token)
