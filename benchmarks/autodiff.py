@@ -8,10 +8,12 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 from harness import LABEL_CODES, first_folds, show, timed
+from jax.experimental.sparse import BCOO
 from jax.scipy.linalg import solve_triangular
+from scipy import sparse
 
 from bimlc import BiDirectionalClassifier
-from bimlc.models.arrays import best_storage, dense
+from bimlc.models.arrays import best_storage, centred_sum_of_squares, dense
 from bimlc.models.base import draw_seed
 from bimlc.models.bidirectional.objective import Objective, Problem
 
@@ -38,7 +40,7 @@ def objective(encoders, X, Y, x_factor, scatter):
     return (
         scatter
         + jnp.sum(H_c[:, m:] ** 2)
-        - explained(factor, H_c.T @ Y)
+        - explained(factor, (Y.T @ H_c).T)
         - explained(factor[:m, :m], X_H[:, :m].T)
         - explained(x_factor, X_H[:, m:])
         + ALPHA * (jnp.sum(W_x**2) + jnp.sum(W_y**2))
@@ -57,11 +59,17 @@ def step(encoders, state, data):
     return optax.apply_updates(encoders, move), state
 
 
-def fit_with_jax(X, Y, start, n_iterations):
+def stored(M, keeps_sparse):
+    M = M.astype(np.float32)
+    return BCOO.from_scipy_sparse(M) if keeps_sparse and sparse.issparse(M) else jnp.array(dense(M))
+
+
+def fit_with_jax(X, Y, start, keeps_sparse, n_iterations):
     """The processor time and the objective after each iteration."""
     began, encoders = time.process_time(), tuple(map(jnp.asarray, start))
-    X, Y = (jnp.asarray(dense(M), jnp.float32) for M in (X, Y))
-    data = X, Y, factor_of(X - X.mean(axis=0)), len(X) * (X.var(0).sum() + Y.var(0).sum())
+    X_c = stored(X, False) - X.mean(axis=0)
+    scatter = np.float32(centred_sum_of_squares(X) + centred_sum_of_squares(Y))
+    data = stored(X, keeps_sparse), stored(Y, keeps_sparse), factor_of(X_c), scatter
     state, history = SOLVER.init(encoders), []
     for _ in range(n_iterations):
         encoders, state = step(encoders, state, data)
@@ -76,8 +84,11 @@ def compare(name, data):
     codes = FEATURE_CODES, LABEL_CODES[name]
     ours = Objective(Problem(X, Y, ALPHA, np.float32), *codes, 1, 1, sigmoid=True)
     start = ours.split(ours.random_start(np.random.default_rng(draw_seed(0))))
-    fit_with_jax(X, Y, start, 2)  # compiles
-    times, values = fit_with_jax(X, Y, start, ITERATIONS)
+    runs = []
+    for keeps_sparse in (False, True):
+        fit_with_jax(X, Y, start, keeps_sparse, 2)  # compiles
+        runs.append(fit_with_jax(X, Y, start, keeps_sparse, ITERATIONS))
+    times, values = min(runs, key=lambda run: run[0, -1])
 
     model = BiDirectionalClassifier(*codes, max_iter=ITERATIONS, tol=0).fit(X, Y)
     goal = max(values.min(), model.objective_history_[-1])
@@ -93,8 +104,9 @@ measured["All five"] = sum(measured.values())
 show(
     "autodiff",
     "The bi-directional model against JAX",
-    f"JAX {jax.__version__} compiles our form of the objective, in float32 on dense arrays, with "
-    "automatic gradients and Optax's L-BFGS under our line search. Its compilation is not counted. "
+    f"JAX {jax.__version__} compiles our form of the objective, in float32, with automatic "
+    "gradients and Optax's L-BFGS under our line search. It gets the faster of dense and sparse "
+    "arrays, and its compilation is not counted. "
     f"Both start at the same weights, and stop at the worse of their objectives after {ITERATIONS} "
     "iterations. One core, the first fold's inner training rows, m = 50 and η = ρ = 1.",
     ["Data set", "JAX, iterations", "JAX, s", "Ours, iterations", "Ours, s", "Ratio"],

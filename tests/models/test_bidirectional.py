@@ -1,3 +1,5 @@
+from contextvars import copy_context
+
 import numpy as np
 import pytest
 from literal_model import LiteralModel
@@ -10,6 +12,7 @@ from bimlc import BiDirectionalClassifier
 from bimlc.models.bidirectional import blocks
 from bimlc.models.bidirectional.alternating import solve_alternating
 from bimlc.models.bidirectional.objective import Objective, Problem
+from bimlc.models.threads import without_blas_threads
 
 VARIANTS = {  # m, n, η, ρ, sigmoid
     "full": (4, 3, 2.0, 0.5, True),
@@ -74,6 +77,17 @@ def test_the_number_of_threads_changes_no_result():
             histories.append(BiDirectionalClassifier(4, 3, max_iter=5).fit(X, Y).objective_history_)
             assert {pool["num_threads"] for pool in threadpool_info()} == {n_threads}
     np.testing.assert_allclose(*histories, rtol=1e-6)
+
+
+def test_overlapping_fits_give_blas_its_threads_back():
+    first, second = without_blas_threads(), without_blas_threads()
+    one_thread, another = copy_context(), copy_context()
+    with threadpool_limits(3):
+        one_thread.run(first.__enter__)
+        another.run(second.__enter__)
+        one_thread.run(first.__exit__, None, None, None)
+        another.run(second.__exit__, None, None, None)
+        assert {pool["num_threads"] for pool in threadpool_info()} == {3}
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
