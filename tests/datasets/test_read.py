@@ -79,7 +79,7 @@ def test_a_spreadsheets_habits_change_nothing(tmp_path, content):
         ("a.xls", "x", 1, "Save it as .xlsx or .csv"),
         ("a.svm", "1 1000000000 2\n0 1:1\n", None, "line 1: 1,000,000,002 columns .* limit"),
         ("a.svm", "0 1000000000:1\n", None, "line 1: .* limit"),
-        ("a.svm", "0 1:1\n-1 2:1\n", None, "line 2: .* a label is negative"),
+        ("a.svm", "0 1:1\n-1 2:1\n", None, "line 2: .*a label is negative"),
         ("a.svm", "2 2 2\n0 1:1\n", None, "promises 2 rows, but 1 follow"),
     ],
 )

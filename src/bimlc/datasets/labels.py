@@ -51,7 +51,7 @@ def read_labels(table: Table) -> tuple[np.ndarray, list[str]]:
     """From a table of the label columns alone."""
     if len(table.names) == 1 and _holds_tags(table, 0):
         return _read_tags(table, 0)
-    check_label_cells(*table.cells.shape, table.path)
+    check_label_cells(table.cells.shape[0], len(table.names), table.path)
     Y = np.empty(table.cells.shape, np.int32, order="F")
     for column in range(Y.shape[1]):
         values = table.column(column)
