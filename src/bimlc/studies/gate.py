@@ -34,6 +34,7 @@ _REFIT_TOLERANCE = (0.07, 0.3)
 _TOUCHY_TOLERANCE = (0.45, 1.2)
 _SELECTION_MARGIN = (0.3, 0.8)
 _MEAN_TOLERANCE = (0.45, 1.2)
+_OBJECTIVE_TOLERANCE = 5  # in % of the recorded one
 _NON_CONVEX = ("bimlc.BiDirectionalClassifier", "bimlc.MLLOCClassifier")
 
 
@@ -63,11 +64,11 @@ class Refit:
 
     run: Run
     fold: int
-    recorded: pd.DataFrame  # the scores, each with its model's `params`
+    recorded: pd.DataFrame  # the scores, each with its model's `params` and `diagnostics`
 
 
 def plan_refits(plan: Plan, reference: Results, n_splits: dict[str, int]) -> Iterator[Refit]:
-    recorded = reference.scores.merge(reference.fits[[*KEY, "params"]], on=KEY)
+    recorded = reference.scores.merge(reference.fits[[*KEY, "params", "diagnostics"]], on=KEY)
     # A threshold can jump between near ties, which moves the metrics that it was not tuned for.
     recorded = recorded.query("setting != @TUNED or metric == selected_by")
     for run in plan.runs:
@@ -94,13 +95,18 @@ def check_refit(refit: Refit) -> list[Check]:
     data = load_dataset(Path(run.split.data.path))
     outcomes = run_job(job, data, make_splits(data, run.split.splitting))
     checks = []
-    for ((setting, _), rows), outcome in zip(models, outcomes, strict=True):
+    for ((setting, params), rows), outcome in zip(models, outcomes, strict=True):
         tolerances = _TOUCHY_TOLERANCE if _is_touchy(run, setting) else _REFIT_TOLERANCE
         winners = [winner for winner in outcome.winners if winner.tuned == (setting == TUNED)]
         for row in rows.itertuples():
             (found,) = (w.metrics[row.metric] for w in winners if row.selected_by in w.selected_by)
             cell = f"{place} [{setting}] by {row.selected_by or 'nothing'}: {row.metric}"
             checks.append(Check(cell, row.value, found, _for_metric(tolerances, row.metric)))
+        # A model can lose a whole term, and yet score within the tolerance.
+        if objective := json.loads(rows["diagnostics"].iloc[0]).get("objective"):
+            ratio = winners[0].diagnostics["objective"] / objective
+            cell = f"{place} [{setting}] at {params}: objective"
+            checks.append(Check(cell, 1, ratio, _OBJECTIVE_TOLERANCE))
     return checks
 
 
