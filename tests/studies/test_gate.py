@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from support import MIRROR, ROOT
 
@@ -14,10 +15,11 @@ from bimlc.studies.plan import make_plan
 from bimlc.studies.preparation import ensure_prepared
 
 
-def failures(method):
-    plan, reference = make_plan(load_config({}), "yeast"), load_results(REFERENCE / "replication")
-    ensure_prepared(plan.runs[0].split.data, MIRROR)
-    refits = (r for r in gate.plan_refits(plan, reference, {"yeast": 5}) if r.run.method == method)
+def failures(method, study="replication"):
+    plan, reference = make_plan(load_config({}), study), load_results(REFERENCE / study)
+    yeast = {"yeast": gate.SLICES[study]["yeast"]}
+    refits = [r for r in gate.plan_refits(plan, reference, yeast) if r.run.method == method]
+    ensure_prepared(refits[0].run.split.data, MIRROR)
     return [str(check) for refit in refits for check in gate.check_refit(refit) if not check.passes]
 
 
@@ -49,6 +51,28 @@ def test_a_subtly_wrong_model_fails(monkeypatch, method, break_it):
     assert failures(method) == []
     break_it(monkeypatch)
     assert failures(method)[0].startswith(f"yeast {method} fold ")
+
+
+@pytest.mark.parametrize("method", ["br", "ml-loc"])
+@pytest.mark.parametrize("seed", range(2))
+def test_noise_in_the_last_digit_passes(monkeypatch, method, seed):
+    monkeypatch.chdir(ROOT)
+    load, rng = gate.load_dataset, np.random.default_rng(seed)
+
+    def load_with_noise(path):
+        data = load(path)
+        return replace(data, X=data.X * rng.normal(1, 1e-7, data.X.shape))
+
+    monkeypatch.setattr(gate, "load_dataset", load_with_noise)
+    assert failures(method, "extended") == []
+
+
+def test_right_predictions_in_a_wrong_order_fail(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    model = binary_relevance.BinaryRelevanceClassifier
+    scores = model._scores
+    monkeypatch.setattr(model, "_scores", lambda self, X: np.sign(scores(self, X)))
+    assert any("ranking_loss" in failure for failure in failures("br", "extended"))
 
 
 def test_a_moved_or_missing_mean_fails():

@@ -17,6 +17,7 @@ from bimlc.datasets.dataset import load_dataset
 from bimlc.evaluation.job import run_job
 from bimlc.evaluation.metrics import direction
 from bimlc.evaluation.splits import make_splits
+from bimlc.names import METRICS
 from bimlc.reporting.results import KEY, TUNED, Results
 from bimlc.studies.plan import Plan, Run
 
@@ -32,6 +33,7 @@ SLICES = {
 # In percentage points, for a loss and for any other metric.
 _REFIT_TOLERANCE = (0.07, 0.3)
 _TOUCHY_TOLERANCE = (0.45, 1.2)
+_NOISY_TOLERANCE = (1.2, 4.0)
 _SELECTION_MARGIN = (0.3, 0.8)
 _MEAN_TOLERANCE = (0.45, 1.2)
 _OBJECTIVE_TOLERANCE = 5  # in % of the recorded one
@@ -96,12 +98,12 @@ def check_refit(refit: Refit) -> list[Check]:
     outcomes = run_job(job, data, make_splits(data, run.split.splitting))
     checks = []
     for ((setting, params), rows), outcome in zip(models, outcomes, strict=True):
-        tolerances = _TOUCHY_TOLERANCE if _is_touchy(run, setting) else _REFIT_TOLERANCE
         winners = [winner for winner in outcome.winners if winner.tuned == (setting == TUNED)]
         for row in rows.itertuples():
             (found,) = (w.metrics[row.metric] for w in winners if row.selected_by in w.selected_by)
             cell = f"{place} [{setting}] by {row.selected_by or 'nothing'}: {row.metric}"
-            checks.append(Check(cell, row.value, found, _for_metric(tolerances, row.metric)))
+            tolerance = _for_metric(_refit_tolerances(run, setting, row.metric), row.metric)
+            checks.append(Check(cell, row.value, found, tolerance))
         # A model can lose a whole term, and yet score within the tolerance.
         if objective := json.loads(rows["diagnostics"].iloc[0]).get("objective"):
             ratio = winners[0].diagnostics["objective"] / objective
@@ -133,10 +135,16 @@ def check_means(fresh: Results, reference: Results) -> Iterator[Check]:
         )
 
 
-def _is_touchy(run: Run, setting: str) -> bool:
+def _refit_tolerances(run: Run, setting: str, metric: str) -> tuple[float, float]:
     """Tuned thresholds, non-convex fits and SVMs with a loose tolerance amplify rounding."""
-    is_loose = run.method == "br" and run.dataset in _LARGE
-    return setting == TUNED or run.job.recipe.estimator in _NON_CONVEX or is_loose
+    is_svm, is_non_convex = run.method == "br", run.job.recipe.estimator in _NON_CONVEX
+    # Where the best SVM is a constant, the solver's residue decides the order of its scores.
+    cuts_residue = is_svm and setting == TUNED and metric == "macro_f1"
+    if cuts_residue or ((is_svm or is_non_convex) and metric not in METRICS):
+        return _NOISY_TOLERANCE
+    if setting == TUNED or is_non_convex or (is_svm and run.dataset in _LARGE):
+        return _TOUCHY_TOLERANCE
+    return _REFIT_TOLERANCE
 
 
 def _for_metric(tolerances: tuple[float, float], metric: str) -> float:
