@@ -15,6 +15,11 @@ from bimlc.studies.plan import make_plan
 from bimlc.studies.preparation import ensure_prepared
 
 
+@pytest.fixture(autouse=True)
+def in_the_clone(monkeypatch):
+    monkeypatch.chdir(ROOT)
+
+
 def failures(method, study="replication"):
     plan, reference = make_plan(load_config({}), study), load_results(REFERENCE / study)
     yeast = {"yeast": gate.SLICES[study]["yeast"]}
@@ -47,7 +52,6 @@ def forget_the_feature_decoder(monkeypatch):
     [("br", halve_C), ("cplst", lose_one_code), ("bidirectional", forget_the_feature_decoder)],
 )
 def test_a_subtly_wrong_model_fails(monkeypatch, method, break_it):
-    monkeypatch.chdir(ROOT)
     assert failures(method) == []
     break_it(monkeypatch)
     assert failures(method)[0].startswith(f"yeast {method} fold ")
@@ -56,7 +60,6 @@ def test_a_subtly_wrong_model_fails(monkeypatch, method, break_it):
 @pytest.mark.parametrize("method", ["br", "ml-loc"])
 @pytest.mark.parametrize("seed", range(2))
 def test_noise_in_the_last_digit_passes(monkeypatch, method, seed):
-    monkeypatch.chdir(ROOT)
     load, rng = gate.load_dataset, np.random.default_rng(seed)
 
     def load_with_noise(path):
@@ -68,7 +71,6 @@ def test_noise_in_the_last_digit_passes(monkeypatch, method, seed):
 
 
 def test_right_predictions_in_a_wrong_order_fail(monkeypatch):
-    monkeypatch.chdir(ROOT)
     model = binary_relevance.BinaryRelevanceClassifier
     scores = model._scores
     monkeypatch.setattr(model, "_scores", lambda self, X: np.sign(scores(self, X)))
