@@ -13,7 +13,7 @@ from bimlc.studies.config import load_config
 
 FIT = "fit tickets.csv --labels tags --impute --scale"
 METHODS = [*load_config({}).studies["extended"].all_methods, "plst-kernel"]
-SAVED = Path(__file__).parent / "saved"
+SAVED = Path(__file__).parents[1] / "released/models-1"
 
 
 def predictions():
