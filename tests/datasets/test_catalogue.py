@@ -10,12 +10,12 @@ from PIL import Image
 from scipy.io import arff
 
 from bimlc import DatasetError
-from bimlc.datasets import public as public_module
-from bimlc.datasets.catalogue import catalogue
+from bimlc.datasets.catalogue import public as public_module
+from bimlc.datasets.catalogue.entries import catalogue
+from bimlc.datasets.catalogue.gist import gist
+from bimlc.datasets.catalogue.inria import read_corel5k_gist, read_vectors
+from bimlc.datasets.catalogue.mirflickr import read_images
 from bimlc.datasets.dataset import content_digest, load_dataset, save_dataset
-from bimlc.datasets.gist import gist
-from bimlc.datasets.inria import read_corel5k_gist, read_vectors
-from bimlc.datasets.mirflickr import read_images
 from bimlc.models.arrays import dense
 
 

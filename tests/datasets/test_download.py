@@ -6,8 +6,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from bimlc import DatasetError
-from bimlc.datasets import download
-from bimlc.datasets.catalogue import Source
+from bimlc.datasets.catalogue import download
+from bimlc.datasets.catalogue.entries import Source
 
 CONTENT = b"@relation r\n" * 20_000
 CHECKSUM = f"sha256:{hashlib.sha256(CONTENT).hexdigest()}"

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from bimlc import DatasetError, read_dataset
-from bimlc.datasets import limits
+from bimlc.datasets.formats import limits
 from bimlc.datasets.read import read_table, read_with_schema
 from bimlc.models.arrays import dense
 

@@ -1,8 +1,8 @@
 import json
 import sys
 
-from bimlc.datasets.catalogue import catalogue
-from bimlc.datasets.public import download
+from bimlc.datasets.catalogue.entries import catalogue
+from bimlc.datasets.catalogue.public import download
 from bimlc.errors import plain_errors
 from bimlc.studies.layout import DOWNLOADS
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from bimlc.commands.options import own_data
-from bimlc.datasets.table import some
+from bimlc.datasets.formats.raw_table import some
 from bimlc.reporting.formats import one_line
 from bimlc.studies.preparation import read_own
 

@@ -4,7 +4,7 @@ from argparse import Namespace
 from math import prod
 
 from bimlc.commands.options import user_settings
-from bimlc.datasets.catalogue import catalogue
+from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.reporting.document import Row, Table
 from bimlc.reporting.formats import to_text
 from bimlc.studies.config import load_config

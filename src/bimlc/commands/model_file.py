@@ -11,8 +11,8 @@ import numpy as np
 import skops.io
 
 from bimlc.archives import load_arrays, load_header, save_archive
-from bimlc.datasets.limits import check_zip
-from bimlc.datasets.schema import Schema
+from bimlc.datasets.columns.schema import Schema
+from bimlc.datasets.formats.limits import check_zip
 from bimlc.errors import UserError
 from bimlc.evaluation.estimators import import_estimator
 from bimlc.evaluation.preprocessing import Preprocessing

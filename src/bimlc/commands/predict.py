@@ -10,10 +10,10 @@ from sklearn.utils import gen_batches
 
 from bimlc.commands.model_file import SavedModel, load_model
 from bimlc.commands.options import names, output_path, user_settings
-from bimlc.datasets.features import is_positional, read_features, read_texts
+from bimlc.datasets.columns.features import is_positional, read_features, read_texts
+from bimlc.datasets.columns.schema import is_named_like_an_identifier
+from bimlc.datasets.formats.raw_table import RawTable, caseless, some
 from bimlc.datasets.read import read_table
-from bimlc.datasets.schema import is_named_like_an_identifier
-from bimlc.datasets.table import Table, fold, some
 from bimlc.errors import DatasetError
 from bimlc.evaluation.training import Fit
 from bimlc.files import replacing
@@ -39,7 +39,7 @@ def main(arguments: Namespace) -> None:
     print(f"Wrote {len(table.lines):,} rows to {output}")
 
 
-def _rows(model: SavedModel, table: Table) -> Iterator[list[Any]]:
+def _rows(model: SavedModel, table: RawTable) -> Iterator[list[Any]]:
     X = read_features(table, model.schema, allow_missing=model.preprocessing.medians is not None)
     texts = read_texts(table, model.schema)
     for rows in gen_batches(X.shape[0], _BATCH_ROWS):
@@ -53,7 +53,7 @@ def _rows(model: SavedModel, table: Table) -> Iterator[list[Any]]:
             yield [tags, *labels, *(f"{value:.6g}" for value in values)]
 
 
-def _require_same_width(table: Table, model: SavedModel) -> None:
+def _require_same_width(table: RawTable, model: SavedModel) -> None:
     """Columns without names can be matched only if there are as many."""
     features, found = model.schema.features, sum(map(is_positional, table.names))
     is_nameless = features and all(map(is_positional, features)) and table.label_columns is not None
@@ -63,21 +63,21 @@ def _require_same_width(table: Table, model: SavedModel) -> None:
         )
 
 
-def _identifiers(table: Table, model: SavedModel, kept: list[str]) -> dict[str, list[str]]:
+def _identifiers(table: RawTable, model: SavedModel, kept: list[str]) -> dict[str, list[str]]:
     """The columns that identify the rows or, failing those, the rows' numbers."""
-    known = set(map(fold, model.schema.identifiers))
+    known = set(map(caseless, model.schema.identifiers))
     asked = {table.require(name, "Correct --keep.") for name in kept}
     columns = {
         name: table.texts(j)
         for j, name in enumerate(table.names)
-        if j in asked or fold(name) in known or is_named_like_an_identifier(name)
+        if j in asked or caseless(name) in known or is_named_like_an_identifier(name)
     }
     return columns or {"row": [str(number + 1) for number in range(len(table.lines))]}
 
 
-def _unseen_categories(table: Table, model: SavedModel) -> Iterator[str]:
+def _unseen_categories(table: RawTable, model: SavedModel) -> Iterator[str]:
     for name, categories in model.schema.categories.items():
-        values = set(map(fold, table.texts(table.require(name, ""))))
+        values = set(map(caseless, table.texts(table.require(name, ""))))
         if unseen := sorted(values - {*categories, "", "?"}):
             yield f"Column {name!r}: {some(unseen)} did not occur in training, and counts as a gap."
 

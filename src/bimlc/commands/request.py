@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from bimlc.commands.options import names, own_data, protocol_changes, user_settings
-from bimlc.datasets.catalogue import catalogue
+from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.errors import ConfigError
 from bimlc.files import digest
 from bimlc.studies.config import Settings, dataset_names, load_config, merge, require_known

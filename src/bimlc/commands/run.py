@@ -9,7 +9,7 @@ from pathlib import Path
 from bimlc.archives import load_arrays
 from bimlc.commands.launch import WORKFLOW_LOG, execution_options, launch
 from bimlc.commands.request import requested_settings
-from bimlc.datasets.catalogue import catalogue
+from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.errors import ConfigError, UserError
 from bimlc.reporting.formats import one_line
 from bimlc.studies import preflight
@@ -63,7 +63,7 @@ def _is_complete(plan: Plan) -> bool:
 
 def _fetch_and_read(plan: Plan, mirror: str | None) -> None:
     """Ahead of the workflow, so that a download's progress and a file's faults show here."""
-    from bimlc.datasets.public import download  # slow to import
+    from bimlc.datasets.catalogue.public import download  # slow to import
     from bimlc.studies.preparation import ensure_prepared
 
     for source in {run.split.data.path: run.split.data for run in plan.runs}.values():

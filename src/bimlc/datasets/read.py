@@ -13,17 +13,17 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
+from bimlc.datasets.columns.features import feature_names, read_features, read_texts
+from bimlc.datasets.columns.labels import Labels, as_names, find_label_columns, read_labels
+from bimlc.datasets.columns.schema import Schema, infer_schema, is_named_like_an_identifier
 from bimlc.datasets.dataset import Dataset
-from bimlc.datasets.features import feature_names, read_features, read_texts
 from bimlc.datasets.formats.arff import read_arff
 from bimlc.datasets.formats.libsvm import read_libsvm
+from bimlc.datasets.formats.locations import format_suffix, label_file
 from bimlc.datasets.formats.npz import read_npz
 from bimlc.datasets.formats.opening import open_text
+from bimlc.datasets.formats.raw_table import RawTable, caseless
 from bimlc.datasets.formats.spreadsheet import read_csv, read_xlsx
-from bimlc.datasets.labels import Labels, as_names, find_label_columns, read_labels
-from bimlc.datasets.locations import format_suffix, label_file
-from bimlc.datasets.schema import Schema, infer_schema, is_named_like_an_identifier
-from bimlc.datasets.table import Table, fold
 from bimlc.errors import DatasetError
 
 
@@ -61,7 +61,7 @@ def read_with_schema(
     others = sorted(set(range(len(table.names))) - set(label_columns))
     schema, notices = infer_schema(table, others, roles)
 
-    def dataset(source: Table, columns: list[int]) -> Dataset:
+    def dataset(source: RawTable, columns: list[int]) -> Dataset:
         Y, label_names = read_labels(source.select(columns))
         X, texts = read_features(source, schema, allow_missing), read_texts(source, schema)
         return Dataset(X, Y, feature_names(schema), label_names, texts, source.notices + notices)
@@ -76,12 +76,12 @@ def read_with_schema(
     return _join(data, dataset(test, find_label_columns(test, names, None))), schema
 
 
-def read_table(path: Path, keep_text: Iterable[str]) -> Table:
+def read_table(path: Path, keep_text: Iterable[str]) -> RawTable:
     """The columns in `keep_text` keep their spelling, even if they hold only digits."""
-    folded = set(map(fold, keep_text))
+    folded = set(map(caseless, keep_text))
 
     def is_text(name: str) -> bool:
-        return fold(name) in folded or is_named_like_an_identifier(name)
+        return caseless(name) in folded or is_named_like_an_identifier(name)
 
     with _file_errors(path):
         match _format(path):
@@ -140,9 +140,9 @@ def _file_errors(path: Path) -> Iterator[None]:
 def _join(train: Dataset, test: Dataset) -> Dataset:
     """Tags and LIBSVM labels may occur in one file only, so the labels are matched by name."""
     names = list(train.label_names)
-    known = {fold(name): name for name in names}
+    known = {caseless(name): name for name in names}
     test_names = [
-        name if name in names else known.get(fold(name), name) for name in test.label_names
+        name if name in names else known.get(caseless(name), name) for name in test.label_names
     ]
     names += [name for name in test_names if name not in train.label_names]
     n_train = len(train.Y)

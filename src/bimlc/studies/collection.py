@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bimlc.archives import load_header
-from bimlc.datasets.catalogue import catalogue
+from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.reporting.results import TUNED, Results, load_results, save_results
 from bimlc.studies.layout import REFERENCE, log_of
 

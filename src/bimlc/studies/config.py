@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
-from bimlc.datasets.catalogue import catalogue
+from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.errors import ConfigError
 from bimlc.names import METRICS
 from bimlc.studies.layout import SHIPPED

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bimlc.datasets.catalogue import catalogue
-from bimlc.datasets.locations import label_file
+from bimlc.datasets.catalogue.entries import catalogue
+from bimlc.datasets.formats.locations import label_file
 from bimlc.errors import DatasetError
 from bimlc.files import digest, file_digest
 from bimlc.studies.fingerprints import module_digest
@@ -25,7 +25,7 @@ class Input:
 def public_input(name: str) -> Input:
     entry = catalogue()[name]
     identity = digest([source.checksum for source in entry.sources])
-    reading = entry.content or module_digest(f"datasets.{entry.reader}")
+    reading = entry.content or module_digest(f"datasets.catalogue.{entry.reader}")
     return Input(name, None, False, identity, _prepared_path(name, identity, reading))
 
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from bimlc.datasets.catalogue import catalogue
+from bimlc.datasets.catalogue.entries import catalogue
+from bimlc.datasets.catalogue.public import load_public
+from bimlc.datasets.columns.schema import Schema
 from bimlc.datasets.dataset import Dataset, save_dataset
-from bimlc.datasets.public import load_public
 from bimlc.datasets.read import read_with_schema
-from bimlc.datasets.schema import Schema
 from bimlc.errors import DatasetError
 from bimlc.studies.inputs import Input, own_input
 from bimlc.studies.layout import DOWNLOADS

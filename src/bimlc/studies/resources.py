@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bimlc.archives import load_arrays, load_header
-from bimlc.datasets.catalogue import catalogue
+from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.files import digest
 from bimlc.studies.inputs import Input
 from bimlc.studies.plan import Run

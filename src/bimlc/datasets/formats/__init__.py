@@ -1,1 +1,1 @@
-"""One reader for each file format. Each gives a `Table`, and interprets no value."""
+"""One reader for each file format. Each gives a `RawTable`, and interprets no value."""

@@ -16,8 +16,8 @@ import numpy as np
 from defusedxml import DefusedXmlException, ElementTree
 
 from bimlc.datasets.formats.opening import open_bytes, open_text
+from bimlc.datasets.formats.raw_table import RawTable, some
 from bimlc.datasets.formats.rows import Levels, NotANumber, Row, SparseRows, dense_cells
-from bimlc.datasets.table import Table, some
 from bimlc.errors import DatasetError
 
 Lines = Iterator[tuple[int, str]]
@@ -38,7 +38,7 @@ class _Header:
     declared: dict[int, str] = field(default_factory=dict)
 
 
-def read_arff(path: Path) -> Table:
+def read_arff(path: Path) -> RawTable:
     with open_text(path) as file:
         lines = _content(enumerate(file, start=1))
         header = _read_header(lines, path)
@@ -51,7 +51,7 @@ def read_arff(path: Path) -> Table:
         cells, numbers = read_rows(chain([first], lines), header, path)
 
     levels = {column: list(texts) for column, texts in header.levels.items()}
-    table = Table(path, header.names, cells, numbers, levels, header.declared)
+    table = RawTable(path, header.names, cells, numbers, levels, header.declared)
     for column, count in n_declared.items():
         if len(levels[column]) > count:
             problem = f"Its @attribute line allows only {some(levels[column][:count])}."

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
+from bimlc.datasets.formats.limits import MAX_COLUMNS, check_columns
 from bimlc.datasets.formats.opening import open_text
+from bimlc.datasets.formats.raw_table import RawTable
 from bimlc.datasets.formats.rows import SparseRows
-from bimlc.datasets.limits import MAX_COLUMNS, check_columns
-from bimlc.datasets.table import Table
 from bimlc.errors import DatasetError
 
 _HEADER = re.compile(r"\s*(\d+)\s+(\d+)\s+(\d+)\s*")
 _FIRST_LABEL = MAX_COLUMNS + 1  # its column, until the number of features is known
 
 
-def read_libsvm(path: Path) -> Table:
+def read_libsvm(path: Path) -> RawTable:
     rows, lines = SparseRows(), array("q")
     header: list[int] = []
     with open_text(path) as file:
@@ -42,7 +42,7 @@ def read_libsvm(path: Path) -> Table:
     columns -= feature_ids.start
     columns[is_label] += feature_ids.stop - label_ids.start - _FIRST_LABEL
     names = [f"f{index}" for index in feature_ids] + [str(index) for index in label_ids]
-    return Table(
+    return RawTable(
         path,
         names,
         rows.matrix(len(names)),

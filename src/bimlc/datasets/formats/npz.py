@@ -5,16 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
+from bimlc.datasets.formats.limits import check_zip
 from bimlc.datasets.formats.opening import open_bytes
-from bimlc.datasets.limits import check_zip
-from bimlc.datasets.table import Table, some
+from bimlc.datasets.formats.raw_table import RawTable, some
 from bimlc.errors import DatasetError
 
 _KEYS = ("x", "y", "feature_names", "label_names")
 _REMEDY = "Write it with numpy.savez(path, X=X, Y=Y), from dense arrays of numbers."
 
 
-def read_npz(path: Path) -> Table:
+def read_npz(path: Path) -> RawTable:
     with open_bytes(path) as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
         check_zip(zipfile.ZipFile(file), path)
         try:
@@ -41,4 +41,4 @@ def read_npz(path: Path) -> Table:
             raise DatasetError(f"{path}: {key} has shape {given.shape}. It needs {width} names.")
         names += given.astype(str).tolist()
     cells, labels = np.hstack([X, Y], dtype=np.float64), range(X.shape[1], len(names))
-    return Table(path, names, cells, np.arange(1, len(X) + 1), label_columns=labels)
+    return RawTable(path, names, cells, np.arange(1, len(X) + 1), label_columns=labels)

@@ -6,7 +6,7 @@ import io
 from pathlib import Path
 from typing import IO, cast
 
-from bimlc.datasets.limits import check_expansion
+from bimlc.datasets.formats.limits import check_expansion
 from bimlc.errors import DatasetError
 
 _CHUNK_BYTES = 1 << 22

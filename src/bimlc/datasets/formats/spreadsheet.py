@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from bimlc.datasets.columns.values import is_number
+from bimlc.datasets.formats.limits import check_zip
 from bimlc.datasets.formats.opening import open_bytes, open_text
+from bimlc.datasets.formats.raw_table import RawTable, tidy
 from bimlc.datasets.formats.rows import Levels, NotANumber, Row, dense_cells
-from bimlc.datasets.limits import check_zip
-from bimlc.datasets.table import Table, tidy
-from bimlc.datasets.values import is_number
 from bimlc.errors import DatasetError
 
 KeepText = Callable[[str], bool]
@@ -23,7 +23,7 @@ _HEAD_ROWS = 100
 _LONGEST_FIELD = 10_000_000
 
 
-def read_csv(path: Path, keep_text: KeepText) -> Table:
+def read_csv(path: Path, keep_text: KeepText) -> RawTable:
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_FIELD))
     with open_text(path) as file:
         head = list(islice((line for line in file if line.strip()), _HEAD_ROWS))
@@ -46,7 +46,7 @@ def read_csv(path: Path, keep_text: KeepText) -> Table:
     return _tabulate(path, rows, keep_text)
 
 
-def read_xlsx(path: Path, keep_text: KeepText) -> Table:
+def read_xlsx(path: Path, keep_text: KeepText) -> RawTable:
     import openpyxl  # slow to import, and most files are not workbooks
 
     with open_bytes(path) as file:
@@ -80,7 +80,7 @@ def _regularity(lines: list[str], separator: str) -> int:
     return max(widths.values(), default=0)
 
 
-def _tabulate(path: Path, read: Callable[[], Iterator[Row]], keep_text: KeepText) -> Table:
+def _tabulate(path: Path, read: Callable[[], Iterator[Row]], keep_text: KeepText) -> RawTable:
     def filled_rows() -> Iterator[Row]:
         return ((line, fields) for line, fields in read() if any(map(str.strip, fields)))
 
@@ -114,7 +114,7 @@ def _tabulate(path: Path, read: Callable[[], Iterator[Row]], keep_text: KeepText
             text_columns |= found.columns  # and start again, since their spelling is needed
         else:
             texts = {column: list(found) for column, found in levels.items()}
-            return _without_margins(Table(path, names, cells, lines, texts, notices=notices))
+            return _without_margins(RawTable(path, names, cells, lines, texts, notices=notices))
 
 
 def _count_titles(head: list[list[str]]) -> int:
@@ -130,7 +130,7 @@ def _count_titles(head: list[list[str]]) -> int:
     return 0
 
 
-def _without_margins(table: Table) -> Table:
+def _without_margins(table: RawTable) -> RawTable:
     """Drop the columns that have neither a name nor a value."""
     kept = [j for j, name in enumerate(table.names) if name or not np.isnan(table.column(j)).all()]
     return table.select(kept)

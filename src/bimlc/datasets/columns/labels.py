@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from bimlc.datasets.columns.values import MISSING, to_number
 from bimlc.datasets.formats.arff import read_label_names
-from bimlc.datasets.limits import check_label_cells
-from bimlc.datasets.table import Table, fold, some, tidy
-from bimlc.datasets.values import MISSING, to_number
+from bimlc.datasets.formats.limits import check_label_cells
+from bimlc.datasets.formats.raw_table import RawTable, caseless, some, tidy
 from bimlc.errors import DatasetError
 
 Labels = str | PathLike[str] | Sequence[str] | int | None
@@ -20,7 +20,7 @@ _TAG_SEPARATOR = re.compile(r"[,;|\n]")
 _HOW = "Give the labels as column names, a count of trailing columns, or a MULAN XML file."
 
 
-def find_label_columns(table: Table, labels: Labels, xml: Path | None) -> list[int]:
+def find_label_columns(table: RawTable, labels: Labels, xml: Path | None) -> list[int]:
     """In the file's order."""
     width = len(table.names)
     if isinstance(labels, Integral | int):
@@ -47,7 +47,7 @@ def as_names(labels: Labels) -> list[str]:
     return [labels] if isinstance(labels, str) else list(labels)
 
 
-def read_labels(table: Table) -> tuple[np.ndarray, list[str]]:
+def read_labels(table: RawTable) -> tuple[np.ndarray, list[str]]:
     """From a table of the label columns alone."""
     if len(table.names) == 1 and _holds_tags(table, 0):
         return _read_tags(table, 0)
@@ -65,18 +65,18 @@ def read_labels(table: Table) -> tuple[np.ndarray, list[str]]:
     return Y, table.names
 
 
-def _holds_tags(table: Table, column: int) -> bool:
+def _holds_tags(table: RawTable, column: int) -> bool:
     codes, texts = table.coded(column)
     numbers = [to_number(text) for text in texts]
     if any(number % 1 > 0 for number in numbers if number is not None):
         return False  # a measurement, to be reported as a wrong label
     is_bit = np.array([number in (0, 1) for number in numbers])[codes]
-    is_gap = np.array([fold(text) in MISSING for text in texts])[codes]
+    is_gap = np.array([caseless(text) in MISSING for text in texts])[codes]
     # A 0/1 column with a few typing errors is not a list of tags.
     return is_bit.sum() < 0.8 * (~is_gap).sum()
 
 
-def _read_tags(table: Table, column: int) -> tuple[np.ndarray, list[str]]:
+def _read_tags(table: RawTable, column: int) -> tuple[np.ndarray, list[str]]:
     codes, texts = table.coded(column)
     if "?" in texts or table.declared.get(column):
         is_unknown = np.isnan(table.column(column)) & (column in table.declared)
@@ -85,12 +85,12 @@ def _read_tags(table: Table, column: int) -> tuple[np.ndarray, list[str]]:
             problem = "Unknown labels are not the same as none. Fill them in, or remove the row."
             raise table.cell_error(is_unknown, column, problem)
     tag_lists = [_split_tags(text) for text in texts]
-    spellings = {fold(tag): tag for tags in reversed(tag_lists) for tag in tags}
+    spellings = {caseless(tag): tag for tags in reversed(tag_lists) for tag in tags}
     positions = {key: position for position, key in enumerate(sorted(spellings))}
     check_label_cells(len(codes), len(positions), table.path)
     patterns = np.zeros((len(texts), len(positions)), np.int32)
     for pattern, tags in zip(patterns, tag_lists, strict=True):
-        pattern[[positions[fold(tag)] for tag in tags]] = 1
+        pattern[[positions[caseless(tag)] for tag in tags]] = 1
     return patterns[codes], [spellings[key] for key in positions]
 
 

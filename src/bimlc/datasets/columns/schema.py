@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from bimlc.datasets.table import Table, fold
-from bimlc.datasets.values import DATE, DECORATED_NUMBER, MISSING, to_number
+from bimlc.datasets.columns.values import DATE, DECORATED_NUMBER, MISSING, to_number
+from bimlc.datasets.formats.raw_table import RawTable, caseless
 
 _ID_NAME = re.compile(r"(.*[ _.-])?(id|uuid|index)|(?-i:.*[a-z]I[Dd])|unnamed: 0|", re.IGNORECASE)
 _MOST_CATEGORIES = 1000
@@ -29,7 +29,7 @@ def is_named_like_an_identifier(name: str) -> bool:
 
 
 def infer_schema(
-    table: Table, columns: Iterable[int], roles: Mapping[str, str]
+    table: RawTable, columns: Iterable[int], roles: Mapping[str, str]
 ) -> tuple[Schema, list[str]]:
     """The schema, and a notice for each column that is left out. `roles` overrules the guesses."""
     given = {table.require(name, "Correct that name."): role for name, role in roles.items()}
@@ -41,7 +41,7 @@ def infer_schema(
             schema.features.append(name)
         if role == "category":
             schema.categories[name] = sorted(
-                {fold(text) for text in table.coded(column)[1]} - {"", "?"}
+                {caseless(text) for text in table.coded(column)[1]} - {"", "?"}
             )
         elif role == "text":
             schema.texts.append(name)
@@ -52,7 +52,7 @@ def infer_schema(
     return schema, notices
 
 
-def _guess(table: Table, column: int) -> tuple[str, str]:
+def _guess(table: RawTable, column: int) -> tuple[str, str]:
     """A role, and the reason for it if the column is left out."""
     name, declared = table.names[column], table.declared.get(column)
     is_numeric = column not in table.levels or table.levels[column] == ["0", "1"]
@@ -61,7 +61,7 @@ def _guess(table: Table, column: int) -> tuple[str, str]:
     codes, texts = table.coded(column)
     counts = np.bincount(codes, minlength=len(texts))
     seen: dict[str, int] = {}
-    for text, count in zip(map(fold, texts), counts, strict=True):
+    for text, count in zip(map(caseless, texts), counts, strict=True):
         if count and text not in MISSING:
             seen[text] = seen.get(text, 0) + count
     n_filled = sum(seen.values())

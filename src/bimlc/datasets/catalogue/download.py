@@ -17,8 +17,8 @@ from urllib.request import url2pathname
 import pooch
 import requests
 
-from bimlc.datasets.catalogue import Source
-from bimlc.datasets.mirflickr import images_digest
+from bimlc.datasets.catalogue.entries import Source
+from bimlc.datasets.catalogue.mirflickr import images_digest
 from bimlc.errors import DatasetError
 from bimlc.files import file_digest, replacing
 

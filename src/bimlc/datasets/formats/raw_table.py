@@ -14,7 +14,7 @@ from bimlc.errors import DatasetError
 
 
 @dataclass
-class Table:
+class RawTable:
     path: Path
     names: list[str]
     cells: Any  # float array or CSR array: a number, or an index into the column's `levels`
@@ -25,7 +25,7 @@ class Table:
     omits_zero_columns: bool = False
     notices: list[str] = field(default_factory=list)
 
-    def select(self, columns: list[int]) -> "Table":
+    def select(self, columns: list[int]) -> "RawTable":
         """Only these columns, numbered anew."""
 
         def renumbered(by_column: dict[int, Any]) -> dict[int, Any]:
@@ -72,7 +72,7 @@ class Table:
     def find(self, name: str) -> int | None:
         """The column of that name or, failing that, the only one that differs in letter case."""
         exact, folded = self._positions
-        matches = folded.get(fold(name), [])
+        matches = folded.get(caseless(name), [])
         return exact.get(name, matches[0] if len(matches) == 1 else None)
 
     def require(self, name: str, remedy: str) -> int:
@@ -98,7 +98,7 @@ class Table:
     def _positions(self) -> tuple[dict[str, int], dict[str, list[int]]]:
         folded: dict[str, list[int]] = {}
         for index, name in enumerate(self.names):
-            folded.setdefault(fold(name), []).append(index)
+            folded.setdefault(caseless(name), []).append(index)
         return {name: index for index, name in enumerate(self.names)}, folded
 
 
@@ -107,7 +107,7 @@ def tidy(text: str) -> str:
     return " ".join(normalize("NFC", text).split())
 
 
-def fold(text: str) -> str:
+def caseless(text: str) -> str:
     return tidy(text).casefold()
 
 

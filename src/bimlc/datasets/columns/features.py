@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from bimlc.datasets.schema import Schema
-from bimlc.datasets.table import Table, fold
-from bimlc.datasets.values import COMMA_NUMBER, MAYBE_THOUSANDS, to_number
+from bimlc.datasets.columns.schema import Schema
+from bimlc.datasets.columns.values import COMMA_NUMBER, MAYBE_THOUSANDS, to_number
+from bimlc.datasets.formats.raw_table import RawTable, caseless
 
 _REMEDY = "Add that column: the model was trained with it."
 
@@ -27,11 +27,11 @@ def is_positional(name: str) -> bool:
     return name.startswith("f") and name[1:].isdecimal()
 
 
-def read_texts(table: Table, schema: Schema) -> dict[str, list[str]]:
+def read_texts(table: RawTable, schema: Schema) -> dict[str, list[str]]:
     return {name: table.texts(table.require(name, _REMEDY)) for name in schema.texts}
 
 
-def read_features(table: Table, schema: Schema, allow_missing: bool) -> Any:
+def read_features(table: RawTable, schema: Schema, allow_missing: bool) -> Any:
     """Columns are matched by name. A category that the schema lacks sets no column."""
     is_sparse, n_rows = sparse.issparse(table.cells), len(table.lines)
     has_decimal_commas = cache(lambda: _shows_decimal_commas(table, schema))
@@ -69,14 +69,14 @@ def read_features(table: Table, schema: Schema, allow_missing: bool) -> Any:
     return np.hstack([np.empty((n_rows, 0)), *blocks])
 
 
-def _one_hot(table: Table, column: int, categories: list[str]) -> np.ndarray:
+def _one_hot(table: RawTable, column: int, categories: list[str]) -> np.ndarray:
     codes, texts = table.coded(column)
     positions = {category: position for position, category in enumerate(categories)}
-    position_of_text = np.array([positions.get(fold(text), -1) for text in texts])
+    position_of_text = np.array([positions.get(caseless(text), -1) for text in texts])
     return (position_of_text[codes, None] == np.arange(len(categories))).astype(float)
 
 
-def _parse_numbers(table: Table, column: int, decimal_comma: bool) -> np.ndarray:
+def _parse_numbers(table: RawTable, column: int, decimal_comma: bool) -> np.ndarray:
     codes, texts = table.coded(column)
     numbers = [to_number(text, decimal_comma) for text in texts]
     if (is_bad := np.array([number is None for number in numbers])[codes]).any():
@@ -88,16 +88,16 @@ def _parse_numbers(table: Table, column: int, decimal_comma: bool) -> np.ndarray
     return np.array(numbers, float)[codes]
 
 
-def _shows_decimal_commas(table: Table, schema: Schema) -> bool:
+def _shows_decimal_commas(table: RawTable, schema: Schema) -> bool:
     """Whether some number has a comma that cannot be a mark of thousands."""
     columns = (table.find(name) for name in schema.features if name not in schema.categories)
-    texts = (fold(text) for j in columns if j is not None for text in table.levels.get(j, []))
+    texts = (caseless(text) for j in columns if j is not None for text in table.levels.get(j, []))
     return any(
         COMMA_NUMBER.fullmatch(text) and not MAYBE_THOUSANDS.fullmatch(text) for text in texts
     )
 
 
-def _check_finite(block: Any, table: Table, columns: list[int], allow_missing: bool) -> None:
+def _check_finite(block: Any, table: RawTable, columns: list[int], allow_missing: bool) -> None:
     def is_bad(values: np.ndarray) -> np.ndarray:
         return np.isinf(values) if allow_missing else ~np.isfinite(values)
 

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from bimlc.datasets.table import fold
+from bimlc.datasets.formats.raw_table import caseless
 
 MISSING = {"", "?", "na", "n/a", "#n/a", "nan", "null"}
 TRUTH = {
@@ -21,7 +21,7 @@ MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 def to_number(text: str, decimal_comma: bool = False) -> float | None:
     """NaN for a gap, and None for any text that is no number."""
-    spelled = fold(text).replace("−", "-")
+    spelled = caseless(text).replace("−", "-")
     if spelled in MISSING:
         return np.nan
     if decimal_comma and COMMA_NUMBER.fullmatch(spelled):

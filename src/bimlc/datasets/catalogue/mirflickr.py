@@ -10,8 +10,8 @@ import numpy as np
 from PIL import Image
 from tqdm import tqdm
 
+from bimlc.datasets.catalogue.gist import gist
 from bimlc.datasets.dataset import Dataset
-from bimlc.datasets.gist import gist
 
 N_IMAGES = 5000
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from bimlc.datasets.catalogue import Entry, all_sources
+from bimlc.datasets.catalogue.download import fetch, is_intact
+from bimlc.datasets.catalogue.entries import Entry, all_sources
+from bimlc.datasets.catalogue.inria import read_corel5k_gist
+from bimlc.datasets.catalogue.mirflickr import read_mirflickr
 from bimlc.datasets.dataset import Dataset, content_digest
-from bimlc.datasets.download import fetch, is_intact
-from bimlc.datasets.inria import read_corel5k_gist
-from bimlc.datasets.mirflickr import read_mirflickr
 from bimlc.datasets.read import read_with_schema
 from bimlc.errors import DatasetError
 
