@@ -34,10 +34,10 @@ lint: $(READY)  ## ruff and mypy
 	$(BIN)/mypy
 
 regress: yeast  ## check that the code still gives the reference results
-	$(BIN)/python workflow/scripts/regress.py $(GATE_OPTIONS)
+	$(BIN)/python tools/regress.py $(GATE_OPTIONS)
 
-reference: $(STUDIES)  ## update results/reference and the docs' tables; STUDIES=name does one
-	$(BIN)/python workflow/scripts/publish.py $(STUDIES)
+reference: $(READY)  ## update results/reference and the docs' tables; STUDIES=name does one
+	$(BIN)/python tools/publish.py $(PUBLISH_OPTIONS) $(STUDIES)
 
 benchmark: $(READY)  ## measure speed and memory, and update the docs' figures; BENCHMARKS=name does one
 	$(BIN)/uv sync --frozen --quiet --inexact --group benchmark --python $(BIN)/python

@@ -9,19 +9,18 @@ report: "workflow/report/workflow.rst"
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/data.smk"
-include: "workflow/rules/evaluation.smk"
-include: "workflow/rules/summary.smk"
+include: "workflow/rules/fitting.smk"
+include: "workflow/rules/studies.smk"
 
 
 rule all:
     default_target: True
     input:
-        [PLANS[name].stamp for name in CONFIG.default_studies],
+        expand("results/{study}/report.html", study=CONFIG.default_studies),
 
 
 onstart:
-    preflight.start(requested_plans())
+    start()
     stop_idle_scheduling()
 
 

@@ -5,11 +5,18 @@
 # What `snakemake --cores all` runs without a target.
 default_studies: [replication]
 
+# The studies whose protocol a run takes if it names none, and its data if it names none either. A
+# data set's name, as a study, is `for_catalogue` on that set.
+templates: {for_catalogue: replication, for_own_data: own-data, dataset: yeast}
+
 # A folder or URL that is tried before the upstream addresses. BIMLC_MIRROR overrules it.
 mirror: null
 
 # Your own data, by name: {path: songs.csv, labels: [rock, jazz]}
 datasets: {}
+
+# Your own metrics, by name: {function: costs.py:cost, needs: labels, better: lower}
+metrics: {}
 
 studies:
   replication:
@@ -30,16 +37,15 @@ studies:
       seed: 0
       select_by: [hamming_loss, macro_f1, micro_f1]
       scale: false
-      tune_thresholds: true  # a paper's study never shows these; `extended` shares the jobs
-      splits_per_job: {yeast: 5, genbase: 5, emotions: 5, enron: 5, medical: 5, scene: 5}
+      tune_thresholds: true  # a paper's study never shows these; `extended` shares the cells
     sweeps:  # Figure 2
-      - &figure-2
-        datasets: [corel5k]
+      - datasets: [corel5k]
         methods: [bidirectional, bidirectional-no-g, bidirectional-linear]
         grid: {eta: [0.1, 10], rho: [0.1, 10]}
         settings: {n_feature_codes: [20, 50, 100, 300], n_label_codes: [20]}
-      - &figure-2-below
-        <<: *figure-2
+      - datasets: [corel5k]
+        methods: [bidirectional, bidirectional-no-g, bidirectional-linear]
+        grid: {eta: [0.1, 10], rho: [0.1, 10]}
         settings: {n_feature_codes: [50], n_label_codes: [60, 100, 140]}
 
   sensitivity:
@@ -47,15 +53,21 @@ studies:
     title: Do the verdicts on Li & Guo depend on our choices?
     paper: li-guo-2014-sensitivity
     sweeps:
-      - *figure-2
-      - *figure-2-below
-      - &small-sets
-        datasets: [yeast, genbase]
+      - datasets: [corel5k]  # Figure 2, as in the replication
+        methods: [bidirectional, bidirectional-no-g, bidirectional-linear]
+        grid: {eta: [0.1, 10], rho: [0.1, 10]}
+        settings: {n_feature_codes: [20, 50, 100, 300], n_label_codes: [20]}
+      - datasets: [corel5k]
+        methods: [bidirectional, bidirectional-no-g, bidirectional-linear]
+        grid: {eta: [0.1, 10], rho: [0.1, 10]}
+        settings: {n_feature_codes: [50], n_label_codes: [60, 100, 140]}
+      - datasets: [yeast, genbase]
         methods: [br, moc-cca, ml-loc, csrl, bidirectional, bidirectional-s, bidirectional-z]
         settings: {seed: [1, 2]}
-      - <<: *small-sets
+      - datasets: [yeast, genbase]
+        methods: [br, moc-cca, ml-loc, csrl, bidirectional, bidirectional-s, bidirectional-z]
         settings: {scale: [true]}
-      - <<: *small-sets
+      - datasets: [yeast, genbase]
         methods: [bidirectional, bidirectional-s, bidirectional-z]
         settings: {solver: [alternating]}
 
@@ -72,18 +84,16 @@ studies:
       test_share: 0.2
       seed: 0
       select_by: []
-      splits_per_job: 50
       keep_predictions: false  # they would take about 5 GB
     sweeps:
       - methods: [pbr, occa, plst, cplst]
         settings: {n_components: [0.2, 0.4, 0.6, 0.8, 1.0]}
-      - &costly
-        methods: [plst-tree, cplst-tree]
+      - methods: [plst-tree, cplst-tree]
         settings: {n_components: [0.2]}
         first_splits: 10
-        splits_per_job: 5
-      - <<: *costly
-        methods: [plst-kernel, kernel-cplst, cs]
+      - methods: [plst-kernel, kernel-cplst, cs]
+        settings: {n_components: [0.2]}
+        first_splits: 10
         select_by: [hamming_loss]
 
   extended:
@@ -98,9 +108,7 @@ studies:
               ranking_average_precision, precision_at_1, precision_at_3, precision_at_5]
     sweeps:
       - methods: [bidirectional-plus, kernel-ridge, extra-trees, logistic, ml-knn]
-        splits_per_job: 5
       - methods: [chain, label-powerset, rakel]
-        splits_per_job: 5
         max_seconds: 120
 
   # What `bimlc run --data FILE` does. No row and no label is dropped.
@@ -109,7 +117,8 @@ studies:
               csrl, bidirectional]
     protocol: {splits: folds, n_splits: 5, seed: 0, tune_thresholds: true}
 
-# Within a grid, a tie goes to the first point. `at_most` caps a grid at the data's size.
+# Within a grid, a tie goes to the first point. `at_most` caps a grid at the data's size, and
+# `extends` starts from another method.
 methods:
   br:
     label: BR
@@ -132,11 +141,14 @@ methods:
       n_components: [1, 2, 4, 8, 16, 32, 64, 128, 256, 512]
       classifier_weight: [0.25, 1, 4]
     per_dataset:
-      yeast: &every-direction
+      yeast:
         grid:
           n_components: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18]
           classifier_weight: [0.25, 1, 4]
-      genbase: *every-direction
+      genbase:
+        grid:
+          n_components: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18]
+          classifier_weight: [0.25, 1, 4]
 
   ml-loc:
     label: ML-LOC
@@ -156,37 +168,37 @@ methods:
     max_rows: 20000
     grid: {C: [0.1, 1, 10]}
 
-  bidirectional: &bidirectional
+  bidirectional:
     label: Bi-directional
     estimator: bimlc.BiDirectionalClassifier
     note: at most 50 iterations of L-BFGS on the paper's objective, in the place of Algorithm 1.
     at_most: {n_feature_codes: features, n_label_codes: labels}
     grid: {n_feature_codes: [20, 50], n_label_codes: [5, 20, 60], eta: [0.1, 10], rho: [0.1, 10]}
     per_dataset:  # the paper's grids
-      corel5k: &corel5k
-        grid:
-          <<: &weights {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100]}
-          n_feature_codes: [20, 50, 100]
-          n_label_codes: [20, 60, 80]
-      corel5k-gist: *corel5k
+      corel5k:
+        grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
+               n_feature_codes: [20, 50, 100], n_label_codes: [20, 60, 80]}
+      corel5k-gist:
+        grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
+               n_feature_codes: [20, 50, 100], n_label_codes: [20, 60, 80]}
       delicious:
-        grid: {<<: *weights, n_feature_codes: [20, 50, 100], n_label_codes: [20, 50, 100]}
+        grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
+               n_feature_codes: [20, 50, 100], n_label_codes: [20, 50, 100]}
       yeast:
-        grid: {<<: *weights, n_feature_codes: [20, 50], n_label_codes: [5, 10]}
+        grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
+               n_feature_codes: [20, 50], n_label_codes: [5, 10]}
       genbase:
-        grid: {<<: *weights, n_feature_codes: [20, 50, 100], n_label_codes: [5, 10]}
+        grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
+               n_feature_codes: [20, 50, 100], n_label_codes: [5, 10]}
       mirflickr:
-        grid: {<<: *weights, n_feature_codes: [20, 50, 100], n_label_codes: [5, 15, 25]}
+        grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
+               n_feature_codes: [20, 50, 100], n_label_codes: [5, 15, 25]}
 
   # A parameter in `params` leaves the grid.
-  bidirectional-s:
-    {<<: *bidirectional, label: S alone, note: null, params: {n_label_codes: 0}}
-  bidirectional-z:
-    {<<: *bidirectional, label: Z alone, note: null, params: {n_feature_codes: 0, rho: 0}}
-  bidirectional-no-g:
-    {<<: *bidirectional, label: Without g, note: null, params: {rho: 0}}
-  bidirectional-linear:
-    {<<: *bidirectional, label: Without σ, note: null, params: {activation: linear}}
+  bidirectional-s: {extends: bidirectional, label: S alone, params: {n_label_codes: 0}}
+  bidirectional-z: {extends: bidirectional, label: Z alone, params: {n_feature_codes: 0, rho: 0}}
+  bidirectional-no-g: {extends: bidirectional, label: Without g, params: {rho: 0}}
+  bidirectional-linear: {extends: bidirectional, label: Without σ, params: {activation: linear}}
 
   bidirectional-plus:
     label: Bi-directional plus
@@ -209,7 +221,7 @@ methods:
   plst-tree:
     label: PLST, trees
     estimator: bimlc.PLSTClassifier
-    params: &trees
+    params:
       regressor:
         estimator: sklearn.tree.DecisionTreeRegressor
         params: {max_depth: 8, min_samples_leaf: 20}
@@ -217,13 +229,16 @@ methods:
     label: CPLST, trees
     estimator: bimlc.CPLSTClassifier
     note: CART, at most 8 deep with at least 20 rows a leaf, stands in for M5P, also under PLST.
-    params: *trees
+    params:
+      regressor:
+        estimator: sklearn.tree.DecisionTreeRegressor
+        params: {max_depth: 8, min_samples_leaf: 20}
 
   plst-kernel:
     label: PLST, kernel
     estimator: bimlc.KernelPLSTClassifier
     max_rows: 20000
-    grid: &kernel-grid {alpha: [0.1, 1, 10], gamma_scale: [0.25, 1, 4]}
+    grid: {alpha: [0.1, 1, 10], gamma_scale: [0.25, 1, 4]}
   kernel-cplst:
     label: Kernel-CPLST
     estimator: bimlc.KernelCPLSTClassifier
@@ -231,7 +246,7 @@ methods:
       its criterion is derived here. As under PLST, λ and γ come from a 3×3 grid on one inner
       80/20 split, in the place of 5-fold cross-validation.
     max_rows: 20000
-    grid: *kernel-grid
+    grid: {alpha: [0.1, 1, 10], gamma_scale: [0.25, 1, 4]}
 
   cs:
     label: CS
@@ -249,9 +264,10 @@ methods:
     max_rows: 50000
     grid: {max_features: [sqrt, 0.3], min_samples_leaf: [1, 3]}
     per_dataset:  # with hundreds of labels, one forest of the grid above takes minutes
-      corel5k: &many-labels
+      corel5k:
         grid: {max_features: [sqrt], min_samples_leaf: [1, 2, 5]}
-      bibtex: *many-labels
+      bibtex:
+        grid: {max_features: [sqrt], min_samples_leaf: [1, 2, 5]}
       delicious:  # leaves of one row would take 4 GB
         grid: {max_features: [sqrt], min_samples_leaf: [2, 5]}
 
@@ -268,23 +284,23 @@ methods:
     params:
       classifier: {estimator: sklearn.linear_model.LogisticRegression, params: {solver: liblinear}}
       require_dense: [false, true]
-    grid: &base-grid {classifier__C: [0.3, 3, 30]}
+    grid: {classifier__C: [0.3, 3, 30]}
 
   label-powerset:
     label: Label powerset
     estimator: bimlc.models.multilearn.LabelPowerset
     note: a multinomial logistic model, with scikit-learn's limit of 100 iterations.
     params:
-      classifier: &multinomial {estimator: sklearn.linear_model.LogisticRegression}
+      classifier: {estimator: sklearn.linear_model.LogisticRegression}
       require_dense: [false, false]
-    grid: *base-grid
+    grid: {classifier__C: [0.3, 3, 30]}
 
   rakel:
     label: RAkEL
     estimator: bimlc.models.multilearn.Rakel
     note: twice as many such models as labels, each on three labels.
-    params: {classifier: *multinomial}
-    grid: *base-grid
+    params: {classifier: {estimator: sklearn.linear_model.LogisticRegression}}
+    grid: {classifier__C: [0.3, 3, 30]}
 
   ml-knn:
     label: ML-kNN

@@ -13,7 +13,7 @@ from bimlc.models.adapter import Adapter
 from bimlc.models.arrays import best_storage
 from bimlc.models.plus.estimator import PARTS
 from bimlc.models.thresholds import best_thresholds
-from bimlc.studies.config import load_config
+from bimlc.studies.config.loading import load_config
 from bimlc.studies.inputs import public_input
 from bimlc.studies.preparation import ensure_prepared
 

@@ -5,7 +5,7 @@ from synthetic import dense_problem
 
 import bimlc
 from bimlc.reporting.plots import looks, panels, plain_log_axis, plot_style
-from bimlc.studies.layout import SHIPPED
+from bimlc.studies.workspace import SHIPPED
 
 MODELS = {
     "Bi-directional": lambda: bimlc.BiDirectionalClassifier(tol=0),

@@ -14,10 +14,10 @@ from bimlc.datasets.dataset import load_dataset, take_labels, take_rows
 from bimlc.evaluation.splits import Role, make_splits
 from bimlc.reporting.document import Table
 from bimlc.reporting.formats import to_text
-from bimlc.studies.config import load_config
-from bimlc.studies.plan import make_plan
+from bimlc.studies.config.loading import load_config
+from bimlc.studies.planning.plan import make_plan
 from bimlc.studies.preparation import ensure_prepared
-from bimlc.studies.provenance import commit
+from bimlc.studies.execution.provenance import commit
 from bimlc.studies.publishing import update_benchmark
 
 COMMIT = commit("benchmarks", "tests")  # at the start, since a run is long

@@ -13,7 +13,7 @@ from skmultilearn.problem_transform import BinaryRelevance
 from bimlc import BinaryRelevanceClassifier
 from bimlc.models.arrays import append_ones, best_storage
 from bimlc.models.svm.labels import default_tolerance, label_signs, primal_objective
-from bimlc.studies.config import load_config
+from bimlc.studies.config.loading import load_config
 
 GRID = load_config({}).methods["br"].grid["C"]
 EVERY = {"corel5k": 4, "delicious": 16, "mirflickr": 4}  # which labels are fitted

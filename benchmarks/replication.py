@@ -17,9 +17,9 @@ from tempfile import TemporaryDirectory
 from harness import show
 
 from bimlc.archives import load_header
-from bimlc.studies.config import load_config
-from bimlc.studies.layout import log_of
-from bimlc.studies.plan import make_plan
+from bimlc.studies.config.loading import load_config
+from bimlc.studies.workspace import log_of
+from bimlc.studies.planning.plan import make_plan
 
 
 def wall_seconds(*arguments):

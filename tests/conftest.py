@@ -9,7 +9,7 @@ from support import MIRROR, ROOT
 
 from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.datasets.catalogue.public import load_public
-from bimlc.studies.layout import DOWNLOADS
+from bimlc.studies.workspace import DOWNLOADS
 
 
 def _lacking(what, remedy="set BIMLC_MIRROR to a folder that has it"):

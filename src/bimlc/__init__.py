@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from bimlc.api import fetch_dataset as fetch_dataset
+    from bimlc.api import run_study as run_study
     from bimlc.datasets.dataset import Dataset as Dataset
     from bimlc.datasets.read import read_dataset as read_dataset
     from bimlc.errors import DatasetError as DatasetError
@@ -29,6 +31,10 @@ if TYPE_CHECKING:
         BiDirectionalPlusClassifier as BiDirectionalPlusClassifier,
     )
     from bimlc.models.threshold_tuner import TunedThresholdClassifier as TunedThresholdClassifier
+    from bimlc.studies.results.results import Results as Results
+    from bimlc.studies.results.results import load_results as load_results
+
+__version__ = "0.2.0"
 
 # Imported on first use, so that the command line and the Snakefile start without scikit-learn.
 _HOMES = {
@@ -49,8 +55,12 @@ _HOMES = {
     "OCCAClassifier": "models.label_space.linear",
     "PBRClassifier": "models.label_space.linear",
     "PLSTClassifier": "models.label_space.linear",
+    "Results": "studies.results.results",
     "TunedThresholdClassifier": "models.threshold_tuner",
+    "fetch_dataset": "api",
+    "load_results": "studies.results.results",
     "read_dataset": "datasets.read",
+    "run_study": "api",
 }
 __all__ = list(_HOMES)
 
@@ -62,4 +72,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]

@@ -1,6 +1,8 @@
-"""The container of prepared data, splits and job results: a JSON header and arrays, in a .npz."""
+"""The container of prepared data, folds, cells and models: a JSON header and arrays, in a .npz."""
 
 import json
+import zipfile
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +16,22 @@ FORMAT = 1
 
 def save_archive(path: Path, header: dict[str, Any], arrays: dict[str, Any]) -> None:
     text = json.dumps({"format": FORMAT, **header}).encode()
-    with replacing(path) as temporary, temporary.open("wb") as file:
-        np.savez_compressed(file, header=np.frombuffer(text, np.uint8), **arrays)
+    with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
+        for name, array in {"header": np.frombuffer(text, np.uint8), **arrays}.items():
+            member = zipfile.ZipInfo(f"{name}.npy")
+            if array.dtype.kind != "f":  # floats hardly shrink, and take long over it
+                member.compress_type = zipfile.ZIP_DEFLATED
+            with archive.open(member, "w", force_zip64=True) as file:
+                np.lib.format.write_array(file, array, allow_pickle=False)
+
+
+def is_whole(path: Path) -> bool:
+    """Whether it exists, and every array in it has the right checksum."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "header.npy" in archive.namelist() and archive.testzip() is None
+    except (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error):
+        return False
 
 
 def load_header(path: Path) -> dict[str, Any]:

@@ -1,23 +1,25 @@
-"""The command line's grammar. Each command is a module of `commands`, imported only to run."""
+"""The command line's grammar. It imports nothing slow, so that --help is quick."""
 
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
-from importlib import import_module
 from pathlib import Path
 
 from bimlc.errors import plain_errors
-from bimlc.names import COLUMN_ROLES, METRICS
+from bimlc.names import COLUMN_ROLES
+from bimlc.studies.workspace import writable_cache
 
 
 def main(argv: list[str] | None = None) -> None:
     arguments = _parser().parse_args(argv)
-    _find_writable_cache()
+    os.environ.update(writable_cache(Path.cwd()))
     try:
         with plain_errors():
-            import_module(f"bimlc.commands.{arguments.command}").main(arguments)
+            from bimlc.commands.dispatch import dispatch
+
+            dispatch(arguments)
     except KeyboardInterrupt:
-        print("\nStopped. The same command goes on from the finished jobs.", file=sys.stderr)
+        print("\nStopped. The same command goes on from the finished cells.", file=sys.stderr)
         sys.exit(130)
 
 
@@ -38,6 +40,7 @@ def _parser() -> ArgumentParser:
         action="store_true",
         help="take the shipped scores wherever data, splits and settings match",
     )
+    run.add_argument("--force", action="store_true", help="fit even what is up to date again")
     run.add_argument("--cores", type=_count, metavar="N", help="default: all")
     run.add_argument("--profile", help="slurm, or the folder of a Snakemake profile")
     run.add_argument("--data", dest="file", type=Path, help="compare the methods on this file")
@@ -45,7 +48,18 @@ def _parser() -> ArgumentParser:
     run.add_argument("--stratify", action="store_true", help="spread each label over the folds")
     run.add_argument("--folds", type=_count, metavar="N", help="default: 5")
 
-    listing = command("list", "show the studies, data sets and methods")
+    report = command("report", "render every table and figure of a study's results")
+    report.add_argument("study", help="a study's folder, or a shipped study's name")
+    report.add_argument("--metric", help="rank, and draw the diagram, by this one")
+    report.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FOLDER",
+        help="default: the study's own, or report-NAME for a shipped study or another metric",
+    )
+
+    listing = command("list", "show the studies, data sets, methods and metrics")
     describe = command("describe", "show what is read from a data file")
     describe.add_argument("file", type=Path)
 
@@ -94,7 +108,7 @@ def _add_reading_options(parser: ArgumentParser) -> None:
 
 
 def _add_training_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--metric", choices=METRICS, help="what counts most; default: micro_f1")
+    parser.add_argument("--metric", help="what counts most, from `bimlc list`; default: micro_f1")
     parser.add_argument("--scale", action="store_true", help="standardise the features")
     parser.add_argument("--impute", action="store_true", help="fill each gap with the median")
     parser.add_argument("--seed", type=int, metavar="N", help="default: 0")
@@ -111,10 +125,3 @@ def _column_role(text: str) -> tuple[str, str]:
     if not equals or role not in COLUMN_ROLES:
         raise ArgumentTypeError(f"write NAME=ROLE, with one of: {', '.join(COLUMN_ROLES)}")
     return name, role
-
-
-def _find_writable_cache() -> None:
-    """numba and Snakemake both fail if the installation and the home folder are read-only."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
-    if not os.access(cache if cache.exists() else cache.parent, os.W_OK):
-        os.environ["XDG_CACHE_HOME"] = str(Path(".snakemake/cache").resolve())

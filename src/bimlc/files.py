@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,6 +24,23 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
+@contextmanager
+def updating(folder: Path) -> Iterator[Path]:
+    """Give an empty folder. If the block ends without an error, what it holds then takes the place
+    of its namesakes in `folder`, where all else stays."""
+    staged = folder / ".partial"
+    shutil.rmtree(staged, ignore_errors=True)
+    (staged / "new").mkdir(parents=True)
+    try:
+        yield staged / "new"
+        for entry in sorted((staged / "new").iterdir()):
+            if (folder / entry.name).is_dir():
+                (folder / entry.name).rename(staged / f"old-{entry.name}")
+            entry.replace(folder / entry.name)
+    finally:
+        shutil.rmtree(staged, ignore_errors=True)
+
+
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as temporary:
         temporary.write_text(text, encoding="utf-8", newline="")
@@ -36,3 +54,9 @@ def file_digest(path: Path) -> str:
 def digest(*values: Any) -> str:
     """A short fingerprint of JSON values. The order of keys counts, as it does in a grid."""
     return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16]
+
+
+def source_digest(folder: Path) -> str:
+    """Of the code and templates in a folder of the package, byte for byte."""
+    files = (file for file in folder.rglob("*") if file.suffix in (".py", ".yaml", ".html"))
+    return digest([file_digest(file) for file in sorted(files)])

@@ -8,8 +8,8 @@ import skops.io
 from sklearn.preprocessing import FunctionTransformer
 
 from bimlc.archives import load_arrays, load_header, save_archive
-from bimlc.spreadsheets import unguard
-from bimlc.studies.config import load_config
+from bimlc.plain_text import unguard
+from bimlc.studies.config.loading import load_config
 
 FIT = "fit tickets.csv --labels tags --impute --scale"
 METHODS = [*load_config({}).studies["extended"].all_methods, "plst-kernel"]

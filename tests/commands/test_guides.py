@@ -12,7 +12,9 @@ from pathlib import Path
 import pytest
 from support import MIRROR, ROOT
 
-from bimlc.reporting.results import load_results
+from bimlc.studies.results.about import TUNED
+from bimlc.studies.results.frames import KEY, SCORE_COLUMNS
+from bimlc.studies.results.results import Results, load_results
 from bimlc.studies.fingerprints import module_digest
 
 

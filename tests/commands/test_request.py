@@ -6,7 +6,7 @@ import pytest
 
 from bimlc.cli import _parser
 from bimlc.commands.request import requested_settings
-from bimlc.studies.config import load_config
+from bimlc.studies.config.loading import load_config
 
 
 def requested(options):

@@ -5,8 +5,7 @@ from sklearn.metrics import f1_score
 from support import learnable, three_metrics
 
 from bimlc import KernelRidgeClassifier, TunedThresholdClassifier
-from bimlc.models.thresholds import best_thresholds
-from bimlc.names import METRICS
+from bimlc.models.thresholds import OBJECTIVES, best_thresholds
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -19,7 +18,7 @@ def test_no_other_cut_is_better(seed):
     shared = np.array([three_metrics(Y, scores > cut) for cut in cuts])
     own = np.array([f1_score(Y, scores > cut, average=None) for cut in cuts])
     best = [shared[:, 0].min(), own.max(axis=0).mean(), shared[:, 2].max()]
-    for position, thresholds in enumerate(best_thresholds(scores, Y, METRICS).values()):
+    for position, thresholds in enumerate(best_thresholds(scores, Y, OBJECTIVES).values()):
         reached = three_metrics(Y, scores > thresholds)[position]
         assert reached == pytest.approx(best[position])
 

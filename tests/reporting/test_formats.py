@@ -4,9 +4,9 @@ import io
 import pytest
 from support import compile_latex
 
-from bimlc.reporting.document import Cell, Table
+from bimlc.reporting.document import Entry, Table
 from bimlc.reporting.formats import to_csv, to_latex, to_markdown, to_text
-from bimlc.spreadsheets import guard, unguard
+from bimlc.plain_text import guard, unguard
 
 NAMES = [
     "=1+1",
@@ -18,7 +18,7 @@ NAMES = [
     "two\nlines\x1b[2J",
     "Café ðþ 猫 σ 🙂",
 ]
-TABLE = Table("t", NAMES[3], ["Name", NAMES[2]], [[n, Cell(n, "best")] for n in NAMES], "", NAMES)
+TABLE = Table("t", NAMES[3], ["Name", NAMES[2]], [[n, Entry(n, "best")] for n in NAMES], "", NAMES)
 
 
 def test_markdown_keeps_its_shape():

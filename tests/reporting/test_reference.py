@@ -7,12 +7,14 @@ import pytest
 from support import compile_latex
 
 from bimlc.errors import UserError
-from bimlc.reporting.papers.audit import audit
+from bimlc.papers.li_guo_2014.audit import audit
 from bimlc.reporting.render import render
-from bimlc.reporting.results import load_results
-from bimlc.studies.config import load_config
-from bimlc.studies.layout import REFERENCE
-from bimlc.studies.plan import make_plan
+from bimlc.studies.results.about import TUNED
+from bimlc.studies.results.frames import KEY, SCORE_COLUMNS
+from bimlc.studies.results.results import Results, load_results
+from bimlc.studies.config.loading import load_config
+from bimlc.studies.workspace import REFERENCE
+from bimlc.studies.planning.plan import make_plan
 from bimlc.studies.publishing import outdated_files
 
 STUDIES = ["replication", "sensitivity", "label-space", "extended"]

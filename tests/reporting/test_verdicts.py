@@ -7,13 +7,15 @@ import pandas as pd
 import pytest
 from sklearn.metrics import f1_score
 
-from bimlc.reporting.claims import Claim, Paper, judge
+from bimlc.papers.claims import Claim, Paper, judge
 from bimlc.reporting.comparison import comparison_table
-from bimlc.reporting.document import as_cell
-from bimlc.reporting.papers.audit import hamming_range
-from bimlc.reporting.papers.chen_lin import by_one_standard_error
-from bimlc.reporting.results import SCORE_COLUMNS, Results
-from bimlc.studies.schema import Protocol
+from bimlc.reporting.document import as_entry
+from bimlc.papers.li_guo_2014.audit import hamming_range
+from bimlc.papers.chen_lin_2012.replication import by_one_standard_error
+from bimlc.studies.results.about import TUNED
+from bimlc.studies.results.frames import KEY, SCORE_COLUMNS
+from bimlc.studies.results.results import Results, load_results
+from bimlc.studies.config.sections import Protocol
 
 WOBBLE = np.array([-2, -1, 0, 1, 2]) / 1000  # the 95 % interval of this is ±0.0029
 
@@ -70,7 +72,7 @@ def test_the_rule(gaps, options, expected):
 def test_marks_are_holm_corrected():
     def column(gaps):
         table = comparison_table(results(gaps), "micro_f1", "", [])
-        return [as_cell(row[1]).text.split()[-1] for row in table.rows + table.footer]
+        return [as_entry(row[1]).text.split()[-1] for row in table.rows + table.footer]
 
     assert column({"x": 0.003}) == ["▲", "1/0/0", "1.00"]
     gaps = {"w": 0.1, "x": 0.003, "y": 0.0001, "z": -0.1}

@@ -1,8 +1,8 @@
 import pytest
 
 from bimlc.errors import ConfigError
-from bimlc.studies.config import load_config, read_settings
-from bimlc.studies.plan import make_plan
+from bimlc.studies.config.loading import load_config, read_settings
+from bimlc.studies.planning.plan import make_plan
 
 
 def grids(settings, study, method):

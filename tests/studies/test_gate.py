@@ -7,11 +7,13 @@ from support import MIRROR, ROOT
 from bimlc.models import binary_relevance
 from bimlc.models.bidirectional import objective
 from bimlc.models.label_space import core
-from bimlc.reporting.results import load_results
+from bimlc.studies.results.about import TUNED
+from bimlc.studies.results.frames import KEY, SCORE_COLUMNS
+from bimlc.studies.results.results import Results, load_results
 from bimlc.studies import gate
-from bimlc.studies.config import load_config
-from bimlc.studies.layout import REFERENCE
-from bimlc.studies.plan import make_plan
+from bimlc.studies.config.loading import load_config
+from bimlc.studies.workspace import REFERENCE
+from bimlc.studies.planning.plan import make_plan
 from bimlc.studies.preparation import ensure_prepared
 
 

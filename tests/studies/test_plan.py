@@ -4,9 +4,9 @@ import pytest
 
 from bimlc.errors import ConfigError
 from bimlc.studies import fingerprints, preflight
-from bimlc.studies.config import load_config, merge
-from bimlc.studies.layout import JOBS
-from bimlc.studies.plan import make_plan
+from bimlc.studies.config.loading import load_config, merge
+from bimlc.studies.workspace import JOBS
+from bimlc.studies.planning.plan import make_plan
 
 SETTINGS = {
     "datasets": {"a": {"path": "a.csv", "labels": 1}, "b": {"path": "b.csv", "labels": 1}},

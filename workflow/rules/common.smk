@@ -1,25 +1,10 @@
-import json
 import sys
-from pathlib import Path
 
-from bimlc.studies import layout, preflight, resources as needs
-from bimlc.studies.config import load_config
-from bimlc.studies.plan import make_plan
-
-# Snakemake's `config` holds only the user's settings, since its own merge cannot replace a grid.
-CONFIG = load_config(config)
-PLANS = {name: make_plan(CONFIG, name) for name in CONFIG.studies}
-RUNS = {run.path: run for plan in PLANS.values() for run in plan.runs}
-SPLITS = {run.split.path: run.split for run in RUNS.values()}
-INPUTS = {split.data.path: split.data for split in SPLITS.values()}
+from bimlc.studies.workspace import BATCHES, LOGS, SHIPPED
 
 # `script:` fails where the environment's path has a space, and `run:` costs seconds a job.
 PYTHON = sys.executable
-SCRIPTS = Path(workflow.basedir) / "workflow" / "scripts"
-
-
-def as_json(value):
-    return json.dumps(value, default=vars)
+SCRIPTS = SHIPPED / "workflow" / "scripts"
 
 
 def stop_idle_scheduling():

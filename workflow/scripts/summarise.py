@@ -1,8 +1,10 @@
 import sys
-from pathlib import Path
 
 from bimlc.errors import plain_errors
-from bimlc.studies.summary import summarise
+from bimlc.reporting.summary import summarise
+from bimlc.studies.execution.batch import read_order
 
+plan = read_order(sys.argv[1])
+plan.workspace.enter()
 with plain_errors():
-    print(summarise(Path(sys.argv[1])))
+    print(summarise(plan))

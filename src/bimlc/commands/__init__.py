@@ -1,1 +1,1 @@
-"""One module for each command, and what they share."""
+"""One module for each command. Each calls the library, and prints."""

@@ -1,20 +1,18 @@
 """`bimlc describe`: what the reader makes of a file."""
 
-from argparse import Namespace
-
 import numpy as np
 from scipy import sparse
 
-from bimlc.commands.options import own_data
 from bimlc.datasets.formats.raw_table import some
-from bimlc.reporting.formats import one_line
-from bimlc.studies.preparation import read_own
+from bimlc.plain_text import one_line
+from bimlc.studies.config.sections import OwnData
+from bimlc.studies.planning.preparation import read_own
 
 _RARE_BELOW = 5  # so that one of five folds must lack the label
 
 
-def main(arguments: Namespace) -> None:
-    data, schema = read_own(own_data(arguments), allow_missing=True)
+def describe(file: OwnData) -> None:
+    data, schema = read_own(file, allow_missing=True)
     counts, per_row = data.Y.sum(axis=0), data.Y.sum(axis=1)
     rare = [name for name, n in zip(data.label_names, counts, strict=True) if n < _RARE_BELOW]
     n_missing = int(np.isnan(data.X.data if sparse.issparse(data.X) else data.X).sum())

@@ -1,23 +1,22 @@
 """`bimlc list`: the names that the other commands take."""
 
-from argparse import Namespace
 from math import prod
 
-from bimlc.commands.options import user_settings
 from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.reporting.document import Row, Table
 from bimlc.reporting.formats import to_text
-from bimlc.studies.config import load_config
+from bimlc.studies.config.loading import Settings, load_config
+from bimlc.studies.config.sections import metric_table
 
 
-def main(arguments: Namespace) -> None:
-    config = load_config(user_settings(arguments))
+def list_names(settings: Settings) -> None:
+    config = load_config(settings)
     studies: list[Row] = [
         [name, study.title or ""]
         for name, study in config.studies.items()
         if study.datasets and name not in catalogue()
     ]
-    studies.append(["a data set's name", "The replication on that data set"])
+    studies.append(["a data set's name", f"The {config.templates.for_catalogue} on that data set"])
     datasets: list[Row] = [
         [name, entry.credit, *map(str, entry.shape)] for name, entry in catalogue().items()
     ]
@@ -26,10 +25,15 @@ def main(arguments: Namespace) -> None:
         [name, method.label or "", method.estimator, str(prod(map(len, method.grid.values())))]
         for name, method in config.methods.items()
     ]
+    metrics: list[Row] = [
+        [name, metric.label, metric.needs, metric.better]
+        for name, metric in metric_table(config.metrics).items()
+    ]
     sizes = ["Rows", "Features", "Labels"]
     tables = [
         Table("", "Studies", ["Name", "Title"], studies, text_columns=2),
         Table("", "Data sets", ["Name", "Source", *sizes], datasets, text_columns=2),
         Table("", "Methods", ["Name", "Label", "Estimator", "Grid"], methods, text_columns=3),
+        Table("", "Metrics", ["Name", "Label", "Needs", "Better"], metrics, text_columns=4),
     ]
     print(*map(to_text, tables), sep="\n", end="")

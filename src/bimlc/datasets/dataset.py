@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from bimlc.archives import load_arrays, load_header, save_archive
+from bimlc.files import digest
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +58,14 @@ def content_digest(data: Dataset) -> str:
     return fingerprint.hexdigest()[:16]
 
 
+def full_digest(data: Dataset) -> str:
+    """A fingerprint of all that a method or a splitter can see."""
+    return digest(content_digest(data), sparse.issparse(data.X), data.texts, data.n_train)
+
+
 def save_dataset(path: Path, data: Dataset) -> None:
     header = {name: value for name, value in vars(data).items() if name not in ("X", "Y")}
+    header |= {"digest": full_digest(data), "shape": [*data.X.shape, data.Y.shape[1]]}
     arrays = {"X": data.X}
     if sparse.issparse(data.X):
         arrays = {"data": data.X.data, "indices": data.X.indices, "indptr": data.X.indptr}
@@ -71,4 +78,5 @@ def load_dataset(path: Path) -> Dataset:
     if X is None:
         shape = len(Y), len(header["feature_names"])
         X = sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=shape)
+    header = {name: value for name, value in header.items() if name not in ("digest", "shape")}
     return Dataset(X, Y, **header)

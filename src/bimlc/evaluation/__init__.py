@@ -1,1 +1,1 @@
-"""Splits, parameter selection, metrics and statistics."""
+"""Splitters, column encoders, parameter selection, metrics and statistics."""

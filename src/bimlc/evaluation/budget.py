@@ -1,33 +1,26 @@
-"""Stop a job whose fold takes more processor time than its method may have."""
+"""Stop a fit that takes more processor time than its method may have."""
 
 import signal
 from collections.abc import Iterator
-from typing import NoReturn, TypeVar
+from contextlib import contextmanager
+from typing import NoReturn
 
-T = TypeVar("T")
 
-
-class _Overrun(BaseException):
+class OverBudget(BaseException):
     """Not an Exception, which would fail only the current grid point."""
 
 
-def within_budget(steps: Iterator[T], max_seconds: int | None) -> list[T]:
-    """All the steps, or none if one of them overruns."""
-    if max_seconds is None:
-        return list(steps)
+@contextmanager
+def time_budget(max_seconds: float | None) -> Iterator[None]:
+    """For the main thread of a process that fits, and does nothing else."""
 
     def stop(*_: object) -> NoReturn:
-        raise _Overrun
+        raise OverBudget
 
-    done = []
-    signal.signal(signal.SIGPROF, stop)
+    previous = signal.signal(signal.SIGPROF, stop)
     try:
-        signal.setitimer(signal.ITIMER_PROF, max_seconds)
-        for step in steps:
-            done.append(step)
-            signal.setitimer(signal.ITIMER_PROF, max_seconds)
-    except _Overrun:
-        return []
+        signal.setitimer(signal.ITIMER_PROF, max_seconds or 0)
+        yield
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
-    return done
+        signal.signal(signal.SIGPROF, previous)

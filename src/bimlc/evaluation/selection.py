@@ -1,49 +1,46 @@
 """Choose a method's parameters and thresholds on held-out training rows."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from bimlc.datasets.dataset import Dataset, take_rows
-from bimlc.evaluation.metrics import direction, score_predictions
-from bimlc.evaluation.specs import Grid, Params, Recipe
+from bimlc.errors import DISK_FULL, UserError, describe
+from bimlc.evaluation.metrics.metric import Metric
+from bimlc.evaluation.outcome import Trial, Validation
+from bimlc.evaluation.predictions import Predictions
+from bimlc.evaluation.recipe import Grid, Params, Recipe
 from bimlc.evaluation.training import Trainer
 from bimlc.models.adapter import has_held_out_scores
 from bimlc.models.arrays import Array
-from bimlc.models.thresholds import best_thresholds
+from bimlc.models.thresholds import OBJECTIVES, best_thresholds
 
-HeldOut = Callable[[Params], tuple[Array, Array, Array]]  # the truth, predictions and scores
-
-
-class SelectionError(RuntimeError):
-    """No grid point could be fitted."""
+_CANDIDATE_CUTS = 60
 
 
-@dataclass
-class Trial:
-    """One grid point's held-out metrics, or why it has none."""
-
-    params: Params
-    metrics: dict[str, float] = field(default_factory=dict)
-    tuned: dict[str, float] = field(default_factory=dict)  # each under its own best thresholds
-    thresholds: dict[str, Array] = field(default_factory=dict)
-    error: str | None = None
+class SelectionError(UserError):
+    """No grid point could be fitted and judged."""
 
 
 def search(
-    trainer: Trainer, is_validation: Array, points: list[Params], tune_for: list[str]
+    trainer: Trainer,
+    is_validation: Array,
+    points: list[Params],
+    metrics: list[Metric],
+    tune_thresholds: bool,
+    progress: Callable[[list[Params]], Iterable[Params]] = iter,
 ) -> list[Trial]:
     """Try each point on the validation rows or, if the estimator can leave them out, on all."""
-    if len(points) == 1 and not tune_for:
+    if len(points) == 1 and not tune_thresholds:
         return [Trial(points[0])]
-    held_out = _held_out(trainer, is_validation, points[0])
-    trials = []
-    for point in points:
+    predict, trials = _predictor(trainer, is_validation, points[0], metrics), []
+    for point in progress(points):
         try:
-            trials.append(_try_point(held_out, point, tune_for))
+            trials.append(_judge(point, predict(point), metrics, tune_thresholds))
         except Exception as error:  # a user's estimator may raise anything
-            trials.append(Trial(point, error=f"{type(error).__name__}: {error}"))
+            if isinstance(error, OSError) and error.errno in DISK_FULL:
+                raise  # it says nothing about this point
+            trials.append(Trial(point, error=describe(error)))
             failure = error
     if all(trial.error for trial in trials):
         message = f"Every grid point failed; the last with {trials[-1].error}"
@@ -51,12 +48,12 @@ def search(
     return trials
 
 
-def best_trial(trials: list[Trial], metric: str, tuned: bool = False) -> Trial:
+def best_trial(trials: list[Trial], metric: Metric, tuned: bool = False) -> Trial:
     """A tie goes to the first grid point."""
     fitted = [trial for trial in trials if not trial.error]
     if len(fitted) == 1:
         return fitted[0]
-    return max(fitted, key=lambda t: direction(metric) * (t.tuned if tuned else t.metrics)[metric])
+    return max(fitted, key=lambda trial: metric.sign * trial.validations(tuned)[metric.name].value)
 
 
 def sized_grid(recipe: Recipe, data: Dataset) -> Grid:
@@ -70,21 +67,53 @@ def sized_grid(recipe: Recipe, data: Dataset) -> Grid:
     return grid
 
 
-def _held_out(trainer: Trainer, is_validation: Array, any_point: Params) -> HeldOut:
-    def left_out(params: Params) -> tuple[Array, Array, Array]:
-        scores = trainer.fit(params).estimator.held_out_scores()
-        return trainer.data.Y, scores > 0, scores
-
+def _predictor(
+    trainer: Trainer, is_validation: Array, any_point: Params, metrics: list[Metric]
+) -> Callable[[Params], Predictions]:
     if has_held_out_scores(trainer.build(any_point)):
-        return left_out
+        return trainer.predict_left_out
     inner = Trainer(trainer.recipe, take_rows(trainer.data, np.flatnonzero(~is_validation)))
-    validation = take_rows(trainer.data, np.flatnonzero(is_validation))
-    X = inner.features(validation)
-    return lambda params: (validation.Y, *inner.fit(params).apply(X))
+    rows, with_reports = np.flatnonzero(is_validation), any(m.needs == "model" for m in metrics)
+    return inner.predictor(take_rows(trainer.data, rows), rows, with_reports)
 
 
-def _try_point(held_out: HeldOut, point: Params, tune_for: list[str]) -> Trial:
-    Y, predicted, scores = held_out(point)
-    thresholds = best_thresholds(scores, Y, tune_for) if tune_for else {}
-    tuned = {m: score_predictions(Y, scores > thresholds[m])[m] for m in tune_for}
-    return Trial(point, score_predictions(Y, predicted), tuned, thresholds)
+def _judge(point: Params, held_out: Predictions, metrics: list[Metric], tune: bool) -> Trial:
+    trial = Trial(point, {metric.name: _validate(metric, held_out) for metric in metrics})
+    if tune:
+        trial.thresholds = _thresholds(held_out, metrics)
+        for metric in metrics:
+            cut = held_out.cut_at(trial.thresholds[metric.name])
+            trial.tuned[metric.name] = _validate(metric, cut)
+    return trial
+
+
+def _validate(metric: Metric, held_out: Predictions) -> Validation:
+    if np.isnan(value := metric(held_out)):
+        raise SelectionError(
+            f"no {metric.label}: this method, or its held-out rows, cannot give it. Select by "
+            "another metric."
+        )
+    return Validation(value, held_out.labels_a_row)
+
+
+def _thresholds(held_out: Predictions, metrics: list[Metric]) -> dict[str, Array]:
+    """No threshold moves a metric of the scores, so its model gets those of micro-F1."""
+    n_labels = held_out.Y.shape[1]
+    if held_out.scores is None:
+        return {metric.name: np.zeros(n_labels) for metric in metrics}
+    targets = {m.name: m.name if m.needs == "labels" else "micro_f1" for m in metrics}
+    exact = best_thresholds(held_out.scores, held_out.Y, set(targets.values()) & set(OBJECTIVES))
+    return {
+        metric.name: exact[targets[metric.name]]
+        if targets[metric.name] in exact
+        else np.full(n_labels, _best_shared_cut(held_out, metric))
+        for metric in metrics
+    }
+
+
+def _best_shared_cut(held_out: Predictions, metric: Metric) -> float:
+    """Among 0 and cuts spread over the scores of the true labels. A tie goes to 0."""
+    positives = held_out.scores[held_out.Y == 1]
+    levels = np.linspace(0, 1, _CANDIDATE_CUTS, endpoint=False)
+    cuts = np.nextafter(np.quantile(positives, levels), -np.inf) if len(positives) else []
+    return float(max([0.0, *cuts], key=lambda cut: metric.sign * metric(held_out.cut_at(cut))))

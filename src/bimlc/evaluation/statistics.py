@@ -4,7 +4,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+from scipy import special  # scipy.stats would double the time that a small report takes
 
 LEVEL = 0.05
 
@@ -27,8 +27,8 @@ def paired_difference(differences: np.ndarray, test_share: float) -> Difference:
     error = float(differences.std(ddof=1) * np.sqrt(1 / k + test_share / (1 - test_share)))
     if error == 0:
         return Difference(mean, mean, mean, float(mean == 0))
-    margin = error * float(stats.t.isf(LEVEL / 2, k - 1))
-    p_value = 2 * float(stats.t.sf(abs(mean) / error, k - 1))
+    margin = error * float(special.stdtrit(k - 1, 1 - LEVEL / 2))
+    p_value = 2 * float(special.stdtr(k - 1, -abs(mean) / error))
     return Difference(mean, mean - margin, mean + margin, p_value)
 
 
@@ -43,26 +43,31 @@ def holm(p_values: list[float]) -> list[float]:
 
 def ranks(merits: np.ndarray) -> np.ndarray:
     """Each row's ranks, 1 for the highest merit. Ties share a rank, and NaN comes last."""
-    return stats.rankdata(np.nan_to_num(-merits, nan=np.inf), axis=1)
+    merits = np.where(np.isnan(merits), -np.inf, merits)
+    own, others = merits[:, :, None], merits[:, None, :]
+    return (others > own).sum(axis=2) + ((others == own).sum(axis=2) + 1) / 2
 
 
 def friedman_p_value(ranked: np.ndarray) -> float:
     """Whether three methods or more (columns) differ at all over the data sets (rows)."""
-    all_tie = (ranked == ranked[:, :1]).all()
-    return 1.0 if all_tie else float(stats.friedmanchisquare(*ranked.T).pvalue)
+    centred, freedom = ranked - ranked.mean(), ranked.shape[1] - 1
+    if not centred.any():
+        return 1.0
+    statistic = freedom * np.sum(centred.sum(axis=0) ** 2) / np.sum(centred**2)  # allows for ties
+    return float(special.chdtrc(freedom, statistic))
 
 
 def rank_pair_p_values(ranked: np.ndarray) -> dict[tuple[int, int], float]:
     """Holm-adjusted tests of each pair's mean ranks, with z as in Demšar (2006)."""
     mean, pairs = ranked.mean(axis=0), list(combinations(range(ranked.shape[1]), 2))
     z = np.array([abs(mean[a] - mean[b]) for a, b in pairs]) / _rank_error(ranked)
-    return dict(zip(pairs, holm((2 * stats.norm.sf(z)).tolist()), strict=True))
+    return dict(zip(pairs, holm((2 * special.ndtr(-z)).tolist()), strict=True))
 
 
 def critical_difference(ranked: np.ndarray) -> float:
     """The gap in mean rank from which the first step of Holm's procedure finds a difference."""
     n_pairs = ranked.shape[1] * (ranked.shape[1] - 1) / 2
-    return float(stats.norm.isf(LEVEL / n_pairs / 2)) * _rank_error(ranked)
+    return -float(special.ndtri(LEVEL / n_pairs / 2)) * _rank_error(ranked)
 
 
 def _rank_error(ranked: np.ndarray) -> float:

@@ -1,7 +1,7 @@
-"""Fit one method to one set of rows, at any number of grid points."""
+"""Fit one method to one set of rows, at any number of grid points, and predict with it."""
 
 import warnings
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,11 +9,12 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from bimlc.datasets.dataset import Dataset
+from bimlc.evaluation.encoders import encode, fit_encoders
 from bimlc.evaluation.estimators import build_estimator
-from bimlc.evaluation.preprocessing import fit_preprocessing
-from bimlc.evaluation.specs import Params, Recipe
+from bimlc.evaluation.predictions import Predictions
+from bimlc.evaluation.recipe import Params, Recipe
 from bimlc.models.adapter import Adapter
-from bimlc.models.arrays import Array, Matrix
+from bimlc.models.arrays import Array, Matrix, dense
 
 
 @dataclass
@@ -22,26 +23,16 @@ class Fit:
     estimator: Any
     diagnostics: dict[str, Any]
 
-    def apply(self, X: Matrix) -> tuple[Array, Array]:
-        """The 0/1 predictions and the scores."""
-        scores = self.estimator.decision_function(X)
-        if isinstance(self.estimator, Adapter):  # its predictions need not follow from its scores
-            return self.estimator.predict(X), scores
-        return (scores > 0).astype(np.int8), scores
-
 
 class Trainer:
     """An estimator with `fit_cached(X, Y, cache)` may share work between the fits."""
 
     def __init__(self, recipe: Recipe, data: Dataset) -> None:
         self.recipe, self.data = recipe, data
-        self.preprocessing = fit_preprocessing(data.X, data.texts, recipe.scale, recipe.impute)
-        self._X = self.features(data)
+        self.encoders, self._X = fit_encoders(recipe, data)
+        self._frequencies = data.Y.sum(axis=0), len(data.Y)
         self._cache: dict[Hashable, Any] = {}
         self._last: Fit | None = None
-
-    def features(self, data: Dataset) -> Matrix:
-        return self.preprocessing.apply(data.X, data.texts)
 
     def build(self, params: Params) -> Any:
         return build_estimator(self.recipe.estimator, self.recipe.params | params, self.recipe.seed)
@@ -51,6 +42,31 @@ class Trainer:
             self._last = None  # a forest can take gigabytes
             self._last = self._fit(params)
         return self._last
+
+    def predictor(
+        self, unseen: Dataset, rows: Array, with_reports: bool
+    ) -> Callable[[Params], Predictions]:
+        """A function that fits at some parameters, and predicts `unseen`."""
+        X, Y = encode(self.encoders, unseen), unseen.Y
+
+        def predict(params: Params) -> Predictions:
+            estimator = self.fit(params).estimator
+            predicted, scores = labels_and_scores(estimator, X, Y.shape[1])
+            if isinstance(estimator, Adapter) and not estimator.has_scores():
+                return Predictions(rows, Y, predicted, None, *self._frequencies)
+            reports = with_reports and hasattr(estimator, "extra_metrics")
+            found = estimator.extra_metrics(X, Y) if reports else {}
+            reported = {name: float(value) for name, value in found.items()}
+            return Predictions(rows, Y, predicted, scores, *self._frequencies, reported)
+
+        return predict
+
+    def predict_left_out(self, params: Params) -> Predictions:
+        """The training rows, each as if unseen, by an estimator that can do so."""
+        Y, estimator = self.data.Y, self.fit(params).estimator
+        scores = _checked(estimator.held_out_scores(), Y.shape, "held_out_scores")
+        predicted = (scores > 0).astype(np.int8)
+        return Predictions(np.arange(len(Y)), Y, predicted, scores, *self._frequencies)
 
     def _fit(self, params: Params) -> Fit:
         estimator = self.build(params)
@@ -68,3 +84,22 @@ class Trainer:
         if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
             diagnostics["converged"] = False
         return Fit(params, estimator, diagnostics)
+
+
+def labels_and_scores(estimator: Any, X: Matrix, n_labels: int) -> tuple[Array, Array]:
+    """The 0/1 predictions and the scores of an estimator that a `Trainer` fitted."""
+    scores = _checked(estimator.decision_function(X), (X.shape[0], n_labels), "decision_function")
+    if isinstance(estimator, Adapter):  # its predictions need not follow from its scores
+        return estimator.predict(X), scores
+    return (scores > 0).astype(np.int8), scores
+
+
+def _checked(output: Any, shape: tuple[int, ...], method: str) -> Array:
+    scores = dense(output)
+    if scores.shape != shape:
+        raise ValueError(f"{method} gave the shape {scores.shape}, not {shape}.")
+    if scores.dtype.kind != "f":
+        scores = scores.astype(np.float64)
+    if not np.isfinite(scores).all():
+        raise ValueError(f"{method} gave NaN or infinity.")
+    return scores

@@ -1,6 +1,5 @@
 """Give any scikit-learn or scikit-multilearn estimator the interface of ours."""
 
-from contextlib import suppress
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +11,8 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
 from bimlc.models.arrays import Array, Matrix, dense
+
+_VOTING_MODULES = ("skmultilearn.ensemble.voting", "skmultilearn.ensemble.rakelo")
 
 
 class Adapter(BaseEstimator):
@@ -48,10 +49,13 @@ class Adapter(BaseEstimator):
     def decision_function(self, X: Matrix) -> Array:
         if hasattr(self.estimator_, "decision_function"):
             return self._call("decision_function", X, self.constants_ - 0.5)
-        # scikit-multilearn's wrappers have a predict_proba even where it cannot work.
-        with suppress(AttributeError, NotImplementedError, TypeError):
-            return self._call("predict_proba", X, self.constants_) - 0.5
-        return self._call("predict", X, self.constants_) - 0.5
+        method = "predict_proba" if _has_probabilities(self.estimator_) else "predict"
+        return self._call(method, X, self.constants_) - 0.5
+
+    def has_scores(self) -> bool:
+        """Whether `decision_function` says more than `predict` does."""
+        has_margins = hasattr(self.estimator_, "decision_function")
+        return has_margins or _has_probabilities(self.estimator_) or self._is_regressor()
 
     def held_out_scores(self) -> Array:
         """The training rows' scores, where `has_held_out_scores` says that there are such."""
@@ -59,7 +63,7 @@ class Adapter(BaseEstimator):
         if not self.varying_.any():
             output = np.empty((self.n_samples_, 0))
         elif hasattr(forest, "held_out_scores"):
-            output = forest.held_out_scores()
+            output = dense(forest.held_out_scores())
         elif hasattr(forest, "oob_prediction_"):
             output = forest.oob_prediction_ - 0.5
         else:
@@ -81,10 +85,10 @@ class Adapter(BaseEstimator):
         result = np.tile(constants.astype(np.float64), (X.shape[0], 1))
         if not self.varying_.any():
             return result
-        output = getattr(self.estimator_, method)(self._features(X))
-        if method == "predict_proba" and isinstance(output, list):  # one (n, 2) array a label
-            output = np.column_stack([probabilities[:, 1] for probabilities in output])
-        output, expected = dense(output), (X.shape[0], int(self.varying_.sum()))
+        output = dense(getattr(self.estimator_, method)(self._features(X))).astype(np.float64)
+        if method == "predict_proba" and output.shape[1:] == (X.shape[0], 2):  # label by label
+            output = output[:, :, 1].T
+        expected = X.shape[0], int(self.varying_.sum())
         if expected[1] == 1:  # scikit-learn takes one label for a binary target
             output = output.reshape(X.shape[0], -1)[:, -1:]
         if output.shape != expected:
@@ -100,6 +104,19 @@ def has_held_out_scores(estimator: Any) -> bool:
     """Whether one fit also scores each training row as if unseen: left out, or out of the bag."""
     is_bagged = getattr(estimator, "oob_score", False) and not _takes_one_target(estimator)
     return bool(is_bagged) or hasattr(estimator, "held_out_scores")
+
+
+def _has_probabilities(estimator: Any) -> bool:
+    """scikit-multilearn's wrappers have a `predict_proba` even where it cannot work."""
+    if not hasattr(estimator, "predict_proba"):
+        return False
+    home = getattr(estimator.predict_proba, "__module__", None) or ""
+    if home in _VOTING_MODULES:
+        return False
+    if not home.startswith(("skmultilearn.", "bimlc.")):
+        return True
+    inner = (getattr(estimator, name, None) for name in ("base_classifier", "classifier"))
+    return all(_has_probabilities(part) for part in inner if part is not None)
 
 
 def _is_from(estimator: Any, package: str) -> bool:

@@ -10,8 +10,7 @@ from bimlc.models.arrays import Array, Matrix, dense
 from bimlc.models.base import MultiLabelClassifier, TrainingSet
 from bimlc.models.binary_relevance import BinaryRelevanceClassifier
 from bimlc.models.parameters import Rule, one_of
-from bimlc.models.thresholds import best_thresholds
-from bimlc.names import METRICS
+from bimlc.models.thresholds import OBJECTIVES, best_thresholds
 
 _HELD_OUT_SHARE = 0.2
 
@@ -33,7 +32,7 @@ class TunedThresholdClassifier(MultiLabelClassifier):
     thresholds_ : array of shape (n_labels,), on the scale where the estimator's own cut is 0.
     """
 
-    _rules: ClassVar[dict[str, Rule]] = {"objective": one_of(*METRICS)}
+    _rules: ClassVar[dict[str, Rule]] = {"objective": one_of(*OBJECTIVES)}
 
     def __init__(
         self, estimator: Any = None, objective: str = "micro_f1", *, random_state: Any = 0

@@ -6,6 +6,8 @@ import numpy as np
 
 from bimlc.models.arrays import Array
 
+OBJECTIVES = ("hamming_loss", "macro_f1", "micro_f1")
+
 
 def best_thresholds(scores: Array, Y: Array, objectives: Iterable[str]) -> dict[str, Array]:
     """For each objective one threshold a label, of shape (n_labels,).

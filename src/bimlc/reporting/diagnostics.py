@@ -6,9 +6,9 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from bimlc.reporting.document import Cell, Row, Table
-from bimlc.reporting.results import Results
-from bimlc.reporting.wording import counted, metric_name
+from bimlc.reporting.document import Entry, Row, Table
+from bimlc.reporting.wording import counted
+from bimlc.studies.results.results import Results
 
 
 def diagnostic_tables(results: Results) -> list[Table]:
@@ -18,12 +18,12 @@ def diagnostic_tables(results: Results) -> list[Table]:
 
 def holes_table(results: Results) -> Table:
     rows: list[Row] = [
-        [hole["dataset"], results.label(hole["method"]), hole["kind"], hole["reason"]]
-        for hole in results.about["holes"]
+        [hole.dataset, results.label(hole.method), hole.kind, hole.reason]
+        for hole in results.about.holes
     ]
     header = ["Data set", "Method", "State", "Reason"]
     caption = "A mean is shown only where every fold has finished."
-    return Table("missing", "Missing results", header, rows, caption, text_columns=4)
+    return Table("missing", "Missing results", header, rows, caption, text_columns=4, headline=True)
 
 
 def _parameters(results: Results) -> Table:
@@ -36,8 +36,8 @@ def _parameters(results: Results) -> Table:
         if not chosen.empty:
             values = "; ".join(f"{name} = {_frequencies(chosen[name])}" for name in chosen)
             flags = ", ".join(f"{name} ({count}×)" for name, count in edges.items())
-            selector = f"{metric_name(metric)} {setting}".strip()
-            rows.append([dataset, results.label(method), selector, values, Cell(flags, "flag")])
+            selector = f"{results.metrics[metric].label if metric else metric} {setting}".strip()
+            rows.append([dataset, results.label(method), selector, values, Entry(flags, "flag")])
     return Table(
         "parameters",
         "Selected parameters",
@@ -90,12 +90,19 @@ def _time(results: Results) -> Table:
 
 
 def _provenance(results: Results) -> Table:
-    rows: list[Row] = [["Seed", str(results.study["protocol"]["seed"])]]
-    for name, values in results.about["provenance"].items():
+    rows: list[Row] = [["Seed", str(results.study.protocol.seed)]]
+    for name, values in results.about.provenance.items():
         rows.append([name, ", ".join(values)])
-    for name, data in results.about["datasets"].items():
-        rows.append([name, f"content {data['content']}, splits {data['splits']}"])
-    if borrowed := results.about["borrowed"]:
-        rows.append(["From the reference results", counted(len(borrowed), "cell")])
-    caption = "The code and libraries that ran the jobs, and digests of the data."
+    for name, data in results.about.datasets.items():
+        origin = (
+            f", from {data.origin.path} (SHA-256 {data.origin.sha256[:16]}…)" if data.origin else ""
+        )
+        rows.append([name, f"content {data.content}, splits {data.splits}{origin}"])
+    for name, method in results.about.methods.items():
+        if method.files:
+            files = ", ".join(f"{file} ({found})" for file, found in method.files.items())
+            rows.append([f"Files of {results.label(name)}", files])
+    if borrowed := results.about.borrowed:
+        rows.append(["From the reference results", counted(len(borrowed), "result")])
+    caption = "The code and libraries that fitted the models, and digests of the data."
     return Table("provenance", "Provenance", ["Item", "Value"], rows, caption, text_columns=2)

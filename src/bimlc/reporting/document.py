@@ -8,12 +8,12 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Cell:
+class Entry:
     text: str
     style: str = ""  # "best", "muted", or a verdict's class
 
 
-Row = list[Cell | str]
+Row = list[Entry | str]
 
 
 @dataclass
@@ -27,6 +27,8 @@ class Table:
     footer: list[Row] = field(default_factory=list)
     text_columns: int = 1  # the leading columns, which are set flush left
     folded: bool = False  # a detail, which the page shows on request
+    headline: bool = False  # also shown in the terminal
+    as_in_paper: bool = False  # it mirrors one of a paper's, and so is kept with the reference
 
 
 @dataclass
@@ -35,6 +37,7 @@ class Plot:
     title: str
     caption: str
     figure: "Figure"
+    as_in_paper: bool = False
 
 
 @dataclass
@@ -56,5 +59,5 @@ class Part:
         return self.verdicts + self.tables + self.diagnostics
 
 
-def as_cell(cell: Cell | str) -> Cell:
-    return cell if isinstance(cell, Cell) else Cell(cell)
+def as_entry(entry: Entry | str) -> Entry:
+    return entry if isinstance(entry, Entry) else Entry(entry)

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from bimlc.reporting.document import Cell, Row, Table, as_cell
-from bimlc.spreadsheets import csv_text
+from bimlc.plain_text import csv_text, one_line
+from bimlc.reporting.document import Entry, Row, Table, as_entry
 
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
 _LATEX = {
@@ -41,9 +41,9 @@ _LATEX_ACCENTS = dict(
 
 
 def to_markdown(table: Table) -> str:
-    def spell(cell: Cell) -> str:
-        text = markdown_text(cell.text)
-        mark = {"best": "**", "muted": "*"}.get(cell.style, "") if text else ""
+    def spell(entry: Entry) -> str:
+        text = markdown_text(entry.text)
+        mark = {"best": "**", "muted": "*"}.get(entry.style, "") if text else ""
         return f"{mark}{text}{mark}"
 
     alignment = [":--" if j < table.text_columns else "--:" for j in range(len(table.header))]
@@ -58,9 +58,9 @@ def to_markdown(table: Table) -> str:
 def to_latex(table: Table) -> str:
     """Needs only the booktabs package."""
 
-    def spell(cell: Cell) -> str:
-        command = {"best": "textbf", "muted": "textit"}.get(cell.style)
-        return f"\\{command}{{{latex_text(cell.text)}}}" if command else latex_text(cell.text)
+    def spell(entry: Entry) -> str:
+        command = {"best": "textbf", "muted": "textit"}.get(entry.style)
+        return f"\\{command}{{{latex_text(entry.text)}}}" if command else latex_text(entry.text)
 
     def lines(rows: list[Row]) -> list[str]:
         return [" & ".join(row) + r" \\" for row in _spell(rows, spell)]
@@ -94,16 +94,16 @@ def to_latex(table: Table) -> str:
 def to_csv(table: Table) -> str:
     """The best cells get an asterisk, and the notes follow as rows of their own."""
 
-    def spell(cell: Cell) -> str:
-        return f"{cell.text} *" if cell.style == "best" else cell.text
+    def spell(entry: Entry) -> str:
+        return f"{entry.text} *" if entry.style == "best" else entry.text
 
     notes = [[note, *[""] * (len(table.header) - 1)] for note in table.notes]
     return csv_text(_spell([list(table.header), *table.rows, *table.footer], spell) + notes)
 
 
 def to_text(table: Table) -> str:
-    def spell(cell: Cell) -> str:
-        return one_line(cell.text) + ("*" if cell.style == "best" else " ")
+    def spell(entry: Entry) -> str:
+        return one_line(entry.text) + ("*" if entry.style == "best" else " ")
 
     rows = _spell([list(table.header), *table.rows, *table.footer], spell)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -115,11 +115,6 @@ def to_text(table: Table) -> str:
         for row in rows
     ]
     return "\n".join([one_line(table.title), *lines]) + "\n"
-
-
-def one_line(text: str) -> str:
-    """Without line breaks and terminal escapes."""
-    return "".join(" " if unicodedata.category(c) in ("Cc", "Zl", "Zp") else c for c in text)
 
 
 def markdown_text(text: str) -> str:
@@ -139,10 +134,10 @@ def _latex_character(character: str) -> str:
     return f"{{[U+{ord(character):04X}]}}"  # pdflatex would stop at it
 
 
-def _spell(rows: list[Row], spell: Callable[[Cell], str]) -> list[list[str]]:
-    return [[spell(as_cell(cell)) for cell in row] for row in rows]
+def _spell(rows: list[Row], spell: Callable[[Entry], str]) -> list[list[str]]:
+    return [[spell(as_entry(entry)) for entry in row] for row in rows]
 
 
 def _widths(table: Table) -> list[int]:
-    rows = _spell([list(table.header), *table.rows], lambda cell: cell.text)
+    rows = _spell([list(table.header), *table.rows], lambda entry: entry.text)
     return [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from bimlc.evaluation.metrics import direction
 from bimlc.evaluation.statistics import (
     LEVEL,
     critical_difference,
@@ -10,16 +9,16 @@ from bimlc.evaluation.statistics import (
     rank_pair_p_values,
 )
 from bimlc.reporting.comparison import method_ranks, ranking
-from bimlc.reporting.document import Cell, Part, Plot, Row, Table
+from bimlc.reporting.document import Entry, Part, Plot, Row, Table
 from bimlc.reporting.plots import looks, panels, plain_log_axis
-from bimlc.reporting.results import Results
-from bimlc.reporting.wording import metric_name, metric_title, setting_phrase
+from bimlc.reporting.wording import metric_title, setting_phrase
+from bimlc.studies.results.results import Results
 
 _FEWEST_DATASETS = 6  # for a test over data sets
 
 
 def score_against_time(results: Results, setting: str) -> Plot:
-    metric = results.study["rank_by"]
+    metric = results.study.rank_by
     methods = [method for method, _ in ranking(results, setting)]
     means = results.means(methods, metric, setting)
     complete = np.flatnonzero(~np.isnan(means[:, ~np.isnan(means).all(axis=0)]).any(axis=1))
@@ -28,13 +27,15 @@ def score_against_time(results: Results, setting: str) -> Plot:
     for (method, look), scores in zip(looks(methods).items(), means[complete].T, strict=True):
         if len(scores) and not np.isnan(scores).any():
             seconds = np.mean([results.seconds(d, method, setting) for d in datasets])
-            point = max(seconds, 0.01), 100 * scores.mean()
+            point = max(seconds, 0.01), results.metrics[metric].scale * scores.mean()
             axes.plot(*point, linestyle="", markersize=7, label=f" {results.label(method)}", **look)
-    axes.set(xscale="log", xlabel="Seconds for one split", ylabel=metric_title(metric))
+    axes.set(
+        xscale="log", xlabel="Seconds for one split", ylabel=metric_title(results.metrics[metric])
+    )
     plain_log_axis(axes.xaxis)
     if axes.lines:
         figure.legend(loc="outside right upper")
-    side = "Higher" if direction(metric) > 0 else "Lower"
+    side = "Higher" if results.metrics[metric].sign > 0 else "Lower"
     caption = (
         f"{side} is better. The time is that of one core for the whole grid, the refits and the "
         f"tests. Means over the data sets that every method finished: {', '.join(datasets)}."
@@ -44,8 +45,8 @@ def score_against_time(results: Results, setting: str) -> Plot:
 
 def over_datasets(results: Results, setting: str) -> Part:
     """Mean ranks by every metric with Friedman's test, and the pairs by the main metric."""
-    methods, main = results.methods(setting), results.study["rank_by"]
-    ranked = {metric: method_ranks(results, metric, setting) for metric in results.study["metrics"]}
+    methods, main = results.methods(setting), results.study.rank_by
+    ranked = {metric: method_ranks(results, metric, setting) for metric in results.study.metrics}
     ranked = {metric: ranks for metric, ranks in ranked.items() if len(ranks) >= _FEWEST_DATASETS}
     if main not in ranked or len(methods) < 3:
         return Part()
@@ -61,12 +62,14 @@ def _rank_table(results: Results, setting: str, ranked: dict[str, np.ndarray]) -
     rows: list[Row] = []
     for method, _ in ranking(results, setting):
         j = methods.index(method)
-        cells = (Cell(f"{mean[j]:.1f}", "best" * bool(mean[j] == mean.min())) for mean in means)
-        rows.append([results.label(method), *cells])
+        entries = (
+            Entry(f"{mean[j]:.1f}", "best" if mean[j] == mean.min() else "") for mean in means
+        )
+        rows.append([results.label(method), *entries])
     return Table(
         "mean-ranks",
         f"Mean ranks{setting_phrase(setting)}",
-        ["Method", *map(metric_name, ranked)],
+        ["Method", *(results.metrics[metric].label for metric in ranked)],
         rows,
         "1 is best, and a method without a result on a data set ranks last there. A small p says "
         "that the methods do not all rank alike.",
@@ -79,9 +82,12 @@ def _pair_table(results: Results, setting: str, pairs: dict[tuple[int, int], flo
     ordered = sorted(pairs.items(), key=lambda pair: pair[1])
     return Table(
         "rank-pairs",
-        f"Pairs of mean ranks by {metric_name(results.study['rank_by'])}{setting_phrase(setting)}",
+        f"Pairs of mean ranks by {results.ranked_by.label}{setting_phrase(setting)}",
         ["Method", "Method", "Adjusted p"],
-        [[labels[a], labels[b], Cell(f"{p:.2g}", "best" * (p < LEVEL))] for (a, b), p in ordered],
+        [
+            [labels[a], labels[b], Entry(f"{p:.2g}", "best" if p < LEVEL else "")]
+            for (a, b), p in ordered
+        ],
         "Tests of the difference in mean rank, with Holm's correction over all pairs.",
         text_columns=2,
         folded=True,
@@ -109,7 +115,7 @@ def _critical_difference_plot(
     axes.xaxis.tick_top()
     axes.spines[["left", "bottom"]].set_visible(False)
     axes.spines["top"].set_visible(True)
-    metric = metric_name(results.study["rank_by"])
+    metric = results.ranked_by.label
     caption = (
         f"Mean ranks by {metric} over {len(ranked)} data sets. A bar joins methods that do not "
         "differ significantly after Holm's correction; its first step needs a difference of "

@@ -2,52 +2,44 @@
 
 import base64
 import io
-import shutil
 import warnings
-from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from bimlc.evaluation.importing import import_object
 from bimlc.files import replacing, write_text
 from bimlc.reporting import comparison, formats
 from bimlc.reporting.diagnostics import diagnostic_tables, holes_table
-from bimlc.reporting.document import Part, Plot, as_cell
+from bimlc.reporting.document import Part, Plot, as_entry
 from bimlc.reporting.overview import over_datasets, score_against_time
-from bimlc.reporting.papers import chen_lin, extension, li_guo, sensitivity
 from bimlc.reporting.plots import plot_style
-from bimlc.reporting.results import Results, load_results
 from bimlc.reporting.wording import counted
+from bimlc.studies.config.papers import paper_reports
+from bimlc.studies.results.results import Results
 
-_PAPERS: dict[str | None, Callable[[Results], Part]] = {
-    "li-guo-2014": li_guo.report,
-    "li-guo-2014-sensitivity": sensitivity.report,
-    "li-guo-2014-extended": extension.report,
-    "chen-lin-2012": chen_lin.report,
-}
 TABLE_FORMATS = {"md": formats.to_markdown, "tex": formats.to_latex, "csv": formats.to_csv}
 
 
 def compose(results: Results) -> Part:
     report = Part()
-    if holes := results.about["holes"]:
+    if holes := results.about.holes:
         finding = f"{counted(len(holes), 'result')} missing: see the table of missing results."
-        is_unplanned = any(hole["kind"] == "failed" for hole in holes)
-        report += Part([finding] * is_unplanned, tables=[holes_table(results)])
+        report += Part([finding] if results.about.failures else [], tables=[holes_table(results)])
     if results.scores.empty:
         return report
     with plot_style():
-        if paper := _PAPERS.get(results.study["paper"]):
-            report += paper(results)
-        return report + _any_study(results.on_common_splits(), report.departures)
+        if paper := results.study.paper:
+            report += import_object(paper_reports()[paper].function)(results)
+        return report + _any_study(results.on_common_splits(), report)
 
 
-def render(folder: Path) -> Part:
-    results = load_results(folder)
+def render(results: Results, folder: Path) -> Part:
+    """Into an empty folder."""
     report = compose(results)
     for name in ("tables", "figures"):
-        shutil.rmtree(folder / name, ignore_errors=True)
         (folder / name).mkdir()
     for table in report.all_tables:
         for suffix, to_format in TABLE_FORMATS.items():
@@ -56,19 +48,21 @@ def render(folder: Path) -> Part:
 
     templates = FileSystemLoader(Path(__file__).parent)
     environment = Environment(loader=templates, autoescape=True, undefined=StrictUndefined)
-    title = results.study["title"] or results.about["name"]
-    template = environment.get_template("report.html", globals={"as_cell": as_cell})
+    title = results.study.title or results.about.name
+    template = environment.get_template("report.html", globals={"as_entry": as_entry})
     write_text(folder / "report.html", template.render(title=title, report=report, images=images))
     return report
 
 
-def _any_study(results: Results, departures: list[str]) -> Part:
+def _any_study(results: Results, before: Part) -> Part:
     settings = [s for s in results.main_settings if comparison.ranking(results, s)]
     tables = [comparison.ranking_table(results, setting) for setting in settings]
+    if not any(table.headline for table in before.all_tables if table.name != "missing"):
+        tables = [replace(table, headline=True) for table in tables]
     for setting in settings:
         tables += [
-            comparison.comparison_table(results, metric, setting, departures)
-            for metric in results.study["metrics"]
+            comparison.comparison_table(results, metric, setting, before.departures)
+            for metric in results.study.metrics
             if len(comparison.method_ranks(results, metric, setting))
         ]
     tables += [comparison.sweeps_table(results), comparison.data_table(results)]

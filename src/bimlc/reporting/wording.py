@@ -4,42 +4,28 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.statistics import Difference
-from bimlc.reporting.results import TUNED
-
-_METRIC_NAMES = {
-    "hamming_loss": "Hamming loss",
-    "macro_f1": "macro-F1",
-    "micro_f1": "micro-F1",
-    "example_f1": "example F1",
-    "ranking_average_precision": "label-ranking average precision",
-}
-
-
-def metric_name(metric: str) -> str:
-    return _METRIC_NAMES.get(metric, metric.replace("_at_", "@").replace("_", " "))
+from bimlc.studies.results.about import TUNED
 
 
 def sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """A name such as nDCG keeps its spelling."""
+    return text if text[1:2].isupper() else text[:1].upper() + text[1:]
 
 
-def metric_title(metric: str, setting: str = "") -> str:
-    return f"{sentence_case(metric_name(metric))} in %{setting_phrase(setting)}"
+def metric_title(metric: Metric, setting: str = "") -> str:
+    unit = " in %" if metric.percent else ""
+    return f"{sentence_case(metric.label)}{unit}{setting_phrase(setting)}"
 
 
 def setting_phrase(setting: str) -> str:
     return {"": "", TUNED: ", with tuned thresholds"}.get(setting, f", at {setting}")
 
 
-def percent(value: float, metric: str) -> str:
-    """Losses are often near 1 %, so they get one more digit."""
-    return f"{100 * value:.{2 if metric.endswith(('_loss', '_error')) else 1}f}"
-
-
-def mean_and_deviation(values: np.ndarray, metric: str) -> str:
-    spread = f" ± {percent(values.std(ddof=1), metric)}" if len(values) > 1 else ""
-    return percent(values.mean(), metric) + spread
+def mean_and_deviation(values: np.ndarray, metric: Metric) -> str:
+    spread = f" ± {metric.text(values.std(ddof=1))}" if len(values) > 1 else ""
+    return metric.text(values.mean()) + spread
 
 
 def interval(difference: Difference) -> str:

@@ -1,1 +1,1 @@
-"""From the config to planned jobs, and from finished jobs to the result files of a study."""
+"""From a request to cells, from cells to stored predictions, and from those to `Results`."""

@@ -14,8 +14,7 @@ from bimlc.models.plus.experts import blend_weights, fit_kernel_expert
 from bimlc.models.plus.forest import fit_forest
 from bimlc.models.plus.link import fit_link
 from bimlc.models.plus.views import correlation_weights, fit_flattener, importance_weights, weighted
-from bimlc.models.thresholds import best_thresholds
-from bimlc.names import METRICS
+from bimlc.models.thresholds import OBJECTIVES, best_thresholds
 
 _KERNELS = ("importance-kernel", "correlation-kernel", "plain-kernel")
 PARTS = (*_KERNELS, "forest", "feature-code", "label-code", "link")
@@ -46,7 +45,7 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
     """
 
     _rules: ClassVar[dict[str, Rule]] = {
-        "objective": one_of(*METRICS).or_none(),
+        "objective": one_of(*OBJECTIVES).or_none(),
         "n_feature_codes": COUNT_OR_ZERO,
         "n_label_codes": COUNT_OR_ZERO,
         "max_exact_rows": COUNT,

@@ -1,0 +1,126 @@
+"""Turn the parser's arguments into typed values, and import and call the one command."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from bimlc.errors import ConfigError
+from bimlc.studies.config.loading import Settings, read_settings
+from bimlc.studies.config.request import Request, settle
+from bimlc.studies.config.sections import OwnData
+
+
+def dispatch(arguments: Namespace) -> None:
+    match arguments.command:
+        case "run":
+            from bimlc.commands.run import run
+            from bimlc.studies.execution.launch import Resources
+
+            resources = Resources(arguments.cores, arguments.profile)
+            run(run_request(arguments), resources, arguments.force, _fit_options(arguments))
+        case "report":
+            from bimlc.commands.report import report
+
+            report(arguments.study, arguments.metric, arguments.output)
+        case "list":
+            from bimlc.commands.list import list_names
+
+            list_names(_settings(arguments))
+        case "describe":
+            from bimlc.commands.describe import describe
+
+            describe(_own_data(arguments))
+        case "fit":
+            from bimlc.commands.fit import fit
+
+            file, output = _own_data(arguments), _output(arguments, ".bimlc")
+            config = settle(_fit_request(arguments, file))
+            fit(file, arguments.method, config, not arguments.no_thresholds, output)
+        case "predict":
+            from bimlc.commands.predict import predict
+
+            kept, output = _names(arguments.keep) or [], _output(arguments, "-predictions.csv")
+            predict(arguments.model, arguments.file, kept, _settings(arguments), output)
+
+
+def run_request(arguments: Namespace) -> Request:
+    if not arguments.file and (arguments.labels or arguments.test or arguments.column):
+        raise ConfigError("--labels, --test and --column describe a file. Name it with --data.")
+    if arguments.test and (arguments.stratify or arguments.folds):
+        raise ConfigError("With --test there are no folds. Drop --stratify and --folds.")
+    protocol = _protocol_changes(arguments)
+    if arguments.stratify:
+        protocol["splits"] = "stratified"
+    if arguments.folds:
+        protocol["n_splits"] = arguments.folds
+    return Request(
+        arguments.study,
+        _names(arguments.datasets),
+        _names(arguments.methods),
+        _settings(arguments),
+        _own_data(arguments) if arguments.file else None,
+        protocol,
+        arguments.metric,
+        arguments.reference,
+    )
+
+
+def _fit_request(arguments: Namespace, file: OwnData) -> Request:
+    return Request(
+        methods=[arguments.method],
+        settings=_settings(arguments),
+        file=file,
+        protocol=_protocol_changes(arguments),
+        rank_by=arguments.metric,
+    )
+
+
+def _fit_options(arguments: Namespace) -> list[str]:
+    given = {name: getattr(arguments, name) for name in ("metric", "seed", "config")}
+    words = [f"--{name}={value}" for name, value in given.items() if value is not None]
+    words += [f"--column={name}={role}" for name, role in arguments.column]
+    words += [f"--{flag}" for flag in ("scale", "impute") if getattr(arguments, flag)]
+    if labels := arguments.labels:
+        words += [f"--labels={labels[0]}"] if len(labels) == 1 else ["--labels", *labels]
+    return words
+
+
+def _settings(arguments: Namespace) -> Settings:
+    return read_settings(arguments.config) if arguments.config else {}
+
+
+def _names(words: list[str] | None) -> list[str] | None:
+    """`a b` or `a,b`."""
+    if words and len(words) == 1:
+        return [name.strip() for name in words[0].split(",") if name.strip()]
+    return words
+
+
+def _own_data(arguments: Namespace) -> OwnData:
+    words, test = arguments.labels or [], getattr(arguments, "test", None)
+    labels: Any = _names(arguments.labels)
+    if len(words) == 1 and words[0].isdecimal():
+        labels = int(words[0])
+    elif len(words) == 1 and words[0].lower().endswith((".xml", ".xml.gz")):
+        labels = words[0]
+    return OwnData(
+        path=str(arguments.file),
+        labels=labels,
+        test_path=test and str(test),
+        columns=dict(arguments.column),
+    )
+
+
+def _protocol_changes(arguments: Namespace) -> Settings:
+    changes = {name: True for name in ("scale", "impute") if getattr(arguments, name)}
+    return changes | ({} if arguments.seed is None else {"seed": arguments.seed})
+
+
+def _output(arguments: Namespace, ending: str) -> Path:
+    """The given path or, by default, the data file's stem with `ending`."""
+    stem = Path(arguments.file.name.removesuffix(".gz")).stem
+    output = arguments.output or Path(stem + ending)
+    inputs = (getattr(arguments, name, None) for name in ("file", "model", "config"))
+    if output.is_dir() or any(path and path.resolve() == output.resolve() for path in inputs):
+        raise ConfigError(f"{output} is a folder or an input. Name another file with --output.")
+    return output

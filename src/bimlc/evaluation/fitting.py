@@ -1,0 +1,65 @@
+"""On one fold: select the parameters, refit the winners, and predict the test rows."""
+
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from bimlc.datasets.dataset import Dataset, take_labels, take_rows
+from bimlc.evaluation.folds import Folds, Role
+from bimlc.evaluation.metrics.metric import Metric
+from bimlc.evaluation.outcome import Outcome, Trial, Winner
+from bimlc.evaluation.recipe import Params, Recipe, grid_points
+from bimlc.evaluation.selection import best_trial, search, sized_grid
+from bimlc.evaluation.training import Trainer
+
+
+class FoldFitter:
+    """Fits at several swept settings share its encoded rows, and the estimator's cache."""
+
+    def __init__(self, recipe: Recipe, data: Dataset, folds: Folds, fold: int) -> None:
+        data = take_labels(data, folds.labels)
+        rows, test = (
+            folds.rows_for(fold, Role.FIT, Role.VALIDATION),
+            folds.rows_for(fold, Role.TEST),
+        )
+        self._grid = sized_grid(recipe, data)
+        self._is_validation = np.isin(rows, folds.rows_for(fold, Role.VALIDATION))
+        self._trainer = Trainer(recipe, take_rows(data, rows))
+        self._predict = self._trainer.predictor(take_rows(data, test), test, with_reports=True)
+
+    def fit(self, swept: Params, select_by: list[Metric], tune_thresholds: bool) -> Outcome:
+        start = time.process_time()
+        points = [point | swept for point in grid_points(self._grid)]
+        trials = search(self._trainer, self._is_validation, points, select_by, tune_thresholds)
+        winners = [
+            winner
+            # Backwards, since the trainer may still hold the last point's fit.
+            for index in reversed(range(len(trials)))
+            for winner in self._test_if_selected(trials, index, select_by)
+        ]
+        return Outcome(self._grid, trials, winners, time.process_time() - start)
+
+    def _test_if_selected(
+        self, trials: list[Trial], index: int, select_by: list[Metric]
+    ) -> Iterator[Winner]:
+        trial = trials[index]
+        plain_by = [m.name for m in select_by if best_trial(trials, m) is trial]
+        tuned_by = [
+            m.name for m in select_by if trial.tuned and best_trial(trials, m, tuned=True) is trial
+        ]
+        wins_plain = bool(plain_by) or not select_by
+        if not wins_plain and not tuned_by:
+            return
+        predictions = self._predict(trial.params)
+        diagnostics = self._trainer.fit(trial.params).diagnostics
+
+        def winner(selected_by: list[str], thresholds: np.ndarray | None) -> Winner:
+            own = predictions if thresholds is None else predictions.cut_at(thresholds)
+            facts = diagnostics | {"predicted_labels": own.labels_a_row}
+            return Winner(index, selected_by, thresholds is not None, facts, own)
+
+        if wins_plain:
+            yield winner(plain_by, None)
+        for name in tuned_by:
+            yield winner([name], trial.thresholds[name])

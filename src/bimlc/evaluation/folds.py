@@ -1,0 +1,78 @@
+"""Sample the rows, split them, and filter the labels. All methods of a study share the result."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.random import RandomState
+
+from bimlc.datasets.dataset import Dataset
+from bimlc.errors import DatasetError
+from bimlc.evaluation.recipe import SplitRule
+from bimlc.evaluation.splitters import (
+    RandomFolds,
+    RandomShare,
+    Splitter,
+    StratifiedFolds,
+    TrailingRows,
+)
+
+_SPLITTERS: dict[str, Callable[[SplitRule, Dataset, RandomState], Splitter]] = {
+    "folds": lambda rule, data, rng: RandomFolds(rule.n_splits, rng),
+    "stratified": lambda rule, data, rng: StratifiedFolds(rule.n_splits, rng),
+    "repeated": lambda rule, data, rng: RandomShare(rule.test_share, rng, rule.n_splits),
+    "predefined": lambda rule, data, rng: TrailingRows(data.n_train),
+}
+
+
+class Role(IntEnum):
+    FIT = 0
+    VALIDATION = 1
+    TEST = 2
+
+
+@dataclass(frozen=True)
+class Folds:
+    rows: np.ndarray  # the sampled rows of the data set
+    labels: np.ndarray  # the labels that are kept
+    roles: np.ndarray  # (n_folds, len(rows))
+
+    def rows_for(self, fold: int, *roles: Role) -> np.ndarray:
+        return self.rows[np.isin(self.roles[fold], roles)]
+
+    def digest(self) -> str:
+        indices = np.concatenate([self.rows, self.labels, self.roles.ravel()]).astype("<i8")
+        return hashlib.sha256(indices.tobytes()).hexdigest()[:16]
+
+
+def make_folds(data: Dataset, rule: SplitRule) -> Folds:
+    rng, rows = RandomState(rule.seed), np.arange(len(data.Y))
+    if rule.sample_rows is not None:
+        rows = np.sort(rng.permutation(rows)[: rule.sample_rows])
+    Y = data.Y[rows]
+    splits = list(_SPLITTERS[rule.splitter](rule, data, rng).split(rows, Y))
+    if any(len(training) < 2 or not len(test) for training, test in splits):
+        raise DatasetError(
+            f"{len(rows)} rows are too few for these splits. Add rows, or use fewer folds."
+        )
+
+    roles = np.full((len(splits), len(rows)), Role.TEST, np.int8)
+    for fold, (training, _) in zip(roles, splits, strict=True):
+        is_validation = choose_validation(Y[training], rule, rng)
+        fold[training] = np.where(is_validation, Role.VALIDATION, Role.FIT)
+
+    labels = np.arange(Y.shape[1])
+    if rule.drop_absent_labels:
+        labels = np.flatnonzero(np.all([Y[test].any(axis=0) for _, test in splits], axis=0))
+        if not len(labels):
+            raise DatasetError("No label occurs in every fold. Set drop_absent_labels to false.")
+    return Folds(rows, labels, roles)
+
+
+def choose_validation(Y: np.ndarray, rule: SplitRule, rng: RandomState) -> np.ndarray:
+    """For each training row, whether it is held out to select parameters."""
+    rows = np.arange(len(Y))
+    ((_, held),) = RandomShare(rule.validation_share, rng).split(rows, Y)
+    return np.isin(rows, held)

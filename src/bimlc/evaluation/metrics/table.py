@@ -1,0 +1,85 @@
+"""Every built-in metric. A new one is one entry here, and a row in docs/metrics.md."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from bimlc.evaluation.metrics.metric import Metric
+from bimlc.evaluation.predictions import Predictions
+
+Formula = Callable[[Predictions], Any]
+
+
+def _of_labels(name: str, label: str, formula: Formula, **traits: Any) -> Metric:
+    return Metric(name, label, "labels", formula, **traits)
+
+
+def _of_scores(name: str, label: str, formula: Formula, **traits: Any) -> Metric:
+    return Metric(name, label, "scores", formula, **traits)
+
+
+def _at_k(name: str, label: str, formula: Callable[[Predictions, int], Any]) -> list[Metric]:
+    def at(k: int) -> Metric:
+        return _of_scores(f"{name}_at_{k}", f"{label}@{k}", lambda p: formula(p, k))
+
+    return [at(1), at(3), at(5)]
+
+
+def _of_model(name: str, label: str) -> Metric:
+    """One that an estimator reports through its `extra_metrics`."""
+    return Metric(name, label, "model", lambda p: p.reported.get(name, np.nan), better="lower")
+
+
+_ALL = [
+    _of_labels(
+        "hamming_loss",
+        "Hamming loss",
+        lambda p: p.counts_by_label.pooled().errors() / p.Y.size,
+        better="lower",
+    ),
+    _of_labels("macro_f1", "macro-F1", lambda p: p.counts_by_label.f1()),
+    _of_labels("micro_f1", "micro-F1", lambda p: p.counts_by_label.pooled().f1()),
+    _of_labels("macro_precision", "macro-precision", lambda p: p.counts_by_label.precision()),
+    _of_labels("macro_recall", "macro-recall", lambda p: p.counts_by_label.recall()),
+    _of_labels(
+        "micro_precision", "micro-precision", lambda p: p.counts_by_label.pooled().precision()
+    ),
+    _of_labels("micro_recall", "micro-recall", lambda p: p.counts_by_label.pooled().recall()),
+    _of_labels("subset_accuracy", "subset accuracy", lambda p: p.counts_by_row.errors() == 0),
+    _of_labels("example_f1", "example F1", lambda p: p.counts_by_row.f1()),
+    _of_labels("jaccard", "Jaccard index", lambda p: p.counts_by_row.jaccard()),
+    _of_scores("ranking_loss", "ranking loss", lambda p: p.ranking_by_row.loss(), better="lower"),
+    _of_scores(
+        "ranking_average_precision",
+        "label-ranking average precision",
+        lambda p: p.ranking_by_row.average_precision(if_none_true=1),
+    ),
+    _of_scores(
+        "one_error", "one-error", lambda p: 1 - p.ranking_by_row.precision_at(1), better="lower"
+    ),
+    _of_scores(
+        "coverage", "coverage", lambda p: p.ranking_by_row.coverage(), better="lower", percent=False
+    ),
+    _of_scores("macro_auc", "macro-AUC", lambda p: p.ranking_by_label.auc()),
+    _of_scores("micro_auc", "micro-AUC", lambda p: p.ranking_of_all.auc()),
+    _of_scores(
+        "macro_average_precision",
+        "macro average precision",
+        lambda p: p.ranking_by_label.average_precision(if_none_true=0),
+    ),
+    _of_scores(
+        "micro_average_precision",
+        "micro average precision",
+        lambda p: p.ranking_of_all.average_precision(if_none_true=0),
+    ),
+    *_at_k("precision", "precision", lambda p, k: p.ranking_by_row.precision_at(k)),
+    *_at_k("ndcg", "nDCG", lambda p, k: p.ranking_by_row.ndcg_at(k)),
+    *_at_k("psp", "PSP", lambda p, k: p.ranking_by_row.share_of_gain_at(k)),
+    _of_model("prediction_error", "prediction error"),
+    _of_model("encoding_error", "encoding error"),
+]
+METRICS = {metric.name: metric for metric in _ALL}
+
+# What a study shows, and selects by, unless it says otherwise.
+USUAL_METRICS = ("hamming_loss", "macro_f1", "micro_f1")

@@ -1,0 +1,60 @@
+"""What a fitted model says about some rows. Fitting ends here, and every metric starts here."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bimlc.evaluation.metrics.counts import Counts
+from bimlc.evaluation.metrics.ranking import Ranking, inverse_propensities
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """One model's predictions for the test rows of one fold.
+
+    Attributes
+    ----------
+    rows : their positions in the data set, counting from 0.
+    Y, predicted : the true and the predicted labels, 0/1 of shape (n_rows, n_labels).
+    scores : of the same shape, and higher for a likelier label. None if the method has none.
+    """
+
+    rows: np.ndarray
+    Y: np.ndarray
+    predicted: np.ndarray
+    scores: Any
+    training_counts: np.ndarray = field(repr=False)  # of each label
+    n_training_rows: int = field(repr=False)
+    reported: dict[str, float] = field(default_factory=dict, repr=False)  # by the model itself
+
+    def cut_at(self, thresholds: np.ndarray | float) -> "Predictions":
+        if self.scores is None:
+            return self
+        return replace(self, predicted=(self.scores > thresholds).astype(np.int8))
+
+    @property
+    def labels_a_row(self) -> float:
+        return float(self.counts_by_label.predicted.sum() / len(self.Y))
+
+    @cached_property
+    def counts_by_label(self) -> Counts:
+        return Counts.along(0, self.Y, self.predicted)
+
+    @cached_property
+    def counts_by_row(self) -> Counts:
+        return Counts.along(1, self.Y, self.predicted)
+
+    @cached_property
+    def ranking_by_row(self) -> Ranking:
+        worth = inverse_propensities(self.training_counts, self.n_training_rows)
+        return Ranking(self.Y * worth, self.scores)
+
+    @cached_property
+    def ranking_by_label(self) -> Ranking:
+        return Ranking(self.Y.T, self.scores.T)
+
+    @cached_property
+    def ranking_of_all(self) -> Ranking:
+        return Ranking(self.Y.reshape(1, -1), self.scores.reshape(1, -1))

@@ -1,0 +1,84 @@
+"""Ways to hold rows out, shaped as scikit-learn's splitters are. They serve the folds of a study
+and the validation rows within each alike.
+
+They draw from a RandomState, whose stream is frozen: a seed gives the same rows with any NumPy.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+
+class Splitter(ABC):
+    n_splits: int
+
+    def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The sorted positions of the rows to train on, and of those held out."""
+        for held in self._held_out(y):
+            yield np.setdiff1d(np.arange(len(y)), held), np.sort(held)
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return self.n_splits
+
+    @abstractmethod
+    def _held_out(self, Y: np.ndarray) -> list[np.ndarray]: ...
+
+
+@dataclass
+class RandomFolds(Splitter):
+    n_splits: int
+    rng: RandomState
+
+    def _held_out(self, Y: np.ndarray) -> list[np.ndarray]:
+        return np.array_split(self.rng.permutation(len(Y)), self.n_splits)
+
+
+@dataclass
+class StratifiedFolds(Splitter):
+    """Iterative stratification (Sechidis et al. 2011): deal out the rarest label's rows first.
+
+    scikit-multilearn's takes the labels in their order of appearance, so rare ones clump.
+    """
+
+    n_splits: int
+    rng: RandomState
+
+    def _held_out(self, Y: np.ndarray) -> list[np.ndarray]:
+        order = self.rng.permutation(len(Y))
+        counts = np.c_[Y[order], np.ones(len(Y), int)]  # the last column places unlabelled rows
+        left = counts.sum(axis=0)
+        wanted = np.tile(left / self.n_splits, (self.n_splits, 1))
+        fold_of = np.full(len(Y), -1)
+        while left.any():
+            label = np.where(left > 0, left, np.inf).argmin()
+            for row in np.flatnonzero((counts[:, label] == 1) & (fold_of < 0)):
+                fold_of[row] = np.lexsort((wanted[:, -1], wanted[:, label]))[-1]
+                wanted[fold_of[row]] -= counts[row]
+                left -= counts[row]
+        return [order[fold_of == fold] for fold in range(self.n_splits)]
+
+
+@dataclass
+class RandomShare(Splitter):
+    """Of two rows or more, each side gets at least one."""
+
+    share: float
+    rng: RandomState
+    n_splits: int = 1
+
+    def _held_out(self, Y: np.ndarray) -> list[np.ndarray]:
+        n_held = min(max(round(self.share * len(Y)), 1), len(Y) - 1)
+        return [self.rng.permutation(len(Y))[:n_held] for _ in range(self.n_splits)]
+
+
+@dataclass
+class TrailingRows(Splitter):
+    n_train: int | None
+    n_splits: int = 1
+
+    def _held_out(self, Y: np.ndarray) -> list[np.ndarray]:
+        return [np.arange(len(Y))[self.n_train :]]

@@ -1,0 +1,129 @@
+"""A fitted model on disk. Loading builds only known kinds of object, and runs none of its code."""
+
+import zipfile
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+import skops.io
+
+from bimlc.archives import load_arrays, load_header, save_archive
+from bimlc.datasets.columns.schema import Schema
+from bimlc.datasets.formats.limits import check_zip
+from bimlc.errors import UserError
+from bimlc.evaluation.encoders import Encoder, MedianImputer, Standardiser, TfIdf
+from bimlc.evaluation.importing import import_object
+from bimlc.models.arrays import Array
+from bimlc.studies.config.import_paths import estimator_paths
+from bimlc.studies.config.sections import Config
+
+FORMAT = 1
+
+_BUILT_IN = ("bimlc", "sklearn", "skmultilearn")
+# Classes that hold data only, beside the estimators that skops itself trusts.
+_TRUSTED_MODULES = (
+    "bimlc.models.",
+    "scipy.sparse._csr.",
+    *(
+        f"sklearn.{name}."
+        for name in ("_loss", "ensemble", "metrics", "neighbors", "neural_network", "tree")
+    ),
+    *(f"skmultilearn.{name}." for name in ("adapt", "cluster", "ensemble", "problem_transform")),
+)
+
+
+@dataclass
+class SavedModel:
+    about: dict[str, Any]
+    schema: Schema
+    label_names: list[str]
+    encoders: list[Encoder]
+    estimator: Any
+    thresholds: Array | None
+
+
+def save_model(path: Path, model: SavedModel, config: Config) -> None:
+    try:
+        estimator = skops.io.dumps(model.estimator)
+        _load_estimator(estimator, config)
+    except Exception as error:  # skops passes on whatever an object's own methods raise
+        raise UserError(f"This estimator cannot be saved without its code: {error}") from error
+    arrays = {name: state for encoder in model.encoders for name, state in vars(encoder).items()}
+    terms = arrays.pop("terms", {})
+    header = {
+        "model_format": FORMAT,
+        "versions": {name: metadata.version(name) for name in ("bimlc", "scikit-learn")},
+        "about": model.about,
+        "schema": vars(model.schema),
+        "label_names": model.label_names,
+        "terms": {name: [words, idf.tolist()] for name, (words, idf) in terms.items()},
+    }
+    arrays |= {"thresholds": model.thresholds, "estimator": np.frombuffer(estimator, np.uint8)}
+    save_archive(path, header, {name: a for name, a in arrays.items() if a is not None})
+
+
+def load_model(path: Path, config: Config) -> SavedModel:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            check_zip(archive, path)
+        header, arrays = load_header(path), load_arrays(path)
+        if header["model_format"] > FORMAT:
+            raise UserError(f"{path} was written by a newer bimlc. Upgrade to read it.")
+        return SavedModel(
+            header["about"],
+            Schema(**header["schema"]),
+            header["label_names"],
+            _load_encoders(header["terms"], arrays),
+            _load_estimator(arrays["estimator"].tobytes(), config),
+            arrays.get("thresholds"),
+        )
+    except (UserError, FileNotFoundError, PermissionError):
+        raise
+    except Exception as error:  # a damaged archive can raise anything
+        message = f"{path} is not a bimlc model, or is damaged ({error}). Run `bimlc fit` again."
+        raise UserError(message) from error
+
+
+def _load_encoders(terms: dict[str, Any], arrays: dict[str, Array]) -> list[Encoder]:
+    encoders: list[Encoder] = []
+    if "medians" in arrays:
+        encoders.append(MedianImputer(arrays["medians"]))
+    if "scales" in arrays:
+        encoders.append(Standardiser(arrays.get("means"), arrays["scales"]))
+    if terms:
+        encoders.append(
+            TfIdf({name: (words, np.array(idf)) for name, (words, idf) in terms.items()})
+        )
+    return encoders
+
+
+def _load_estimator(content: bytes, config: Config) -> Any:
+    types = skops.io.get_untrusted_types(data=content)
+    unknown = [name for name in types if not name.startswith(_TRUSTED_MODULES)]
+    own_modules = _own_modules(config) if unknown else ()
+    for name in types:
+        if not name.startswith(_TRUSTED_MODULES + own_modules) or not _is_class_at_home(name):
+            raise UserError(
+                f"The model holds a {name}, which bimlc does not know. If that is your own "
+                "estimator, pass the --config that names it."
+            )
+    return skops.io.loads(content, trusted=types)
+
+
+def _own_modules(config: Config) -> tuple[str, ...]:
+    """Import the user's estimators: from the config's paths, never from the model's."""
+    paths = set(estimator_paths([method.model_dump() for method in config.methods.values()]))
+    own = (path for path in paths if ":" in path or path.partition(".")[0] not in _BUILT_IN)
+    try:
+        return tuple(import_object(path).__module__.partition(".")[0] + "." for path in own)
+    except Exception as error:  # importing a user's module may raise anything
+        raise UserError(f"An estimator of the config cannot be imported: {error}") from error
+
+
+def _is_class_at_home(name: str) -> bool:
+    """A trusted module also exposes what it imports, such as `os`."""
+    found = resolve_name(name)
+    return isinstance(found, type) and f"{found.__module__}.{found.__qualname__}" == name

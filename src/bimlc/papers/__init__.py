@@ -1,0 +1,1 @@
+"""One folder for each paper: its claims and printed figures, and what it adds to a report."""

@@ -1,0 +1,1 @@
+"""Chen & Lin, "Feature-aware label space dimension reduction", 2012."""

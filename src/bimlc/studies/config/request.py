@@ -1,0 +1,105 @@
+"""Settle what a caller asks for into studies, as a user could have written them in a config."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bimlc.datasets.catalogue.entries import catalogue
+from bimlc.errors import ConfigError
+from bimlc.evaluation.metrics.table import USUAL_METRICS
+from bimlc.files import digest
+from bimlc.studies.config.loading import Settings, dataset_names, load_config, merge, require_known
+from bimlc.studies.config.sections import Config, OwnData, Study
+from bimlc.studies.config.slices import slice_study
+from bimlc.studies.workspace import slug
+
+_ANY_TITLE = "Multi-label methods compared"
+
+
+@dataclass(frozen=True)
+class Request:
+    study: str | None = None
+    datasets: list[str] | None = None  # instead of the study's
+    methods: list[str] | None = None  # likewise
+    settings: Settings = field(default_factory=dict)  # the user's config
+    file: OwnData | None = None  # one more data set
+    protocol: Settings = field(default_factory=dict)  # changes to the study's
+    rank_by: str | None = None
+    reference: bool = False
+
+
+def settle(request: Request) -> Config:
+    """A config whose `default_studies` are exactly what is to run."""
+    settings, datasets, methods = request.settings, request.datasets, request.methods
+    if request.file:
+        name = Path(request.file.path).name
+        if name in catalogue():
+            name += " (yours)"
+        settings = merge(settings, {"datasets": {name: request.file.model_dump()}})
+        datasets = [*(datasets or []), name]
+    config, shipped = load_config(settings), load_config({})
+    require_known(datasets or [], dataset_names(config), "data set")
+    require_known(methods or [], config.methods, "method")
+
+    placed = {method for study in config.studies.values() for method in study.all_methods}
+    joining = [name for name in config.methods if name not in {*shipped.methods, *placed}]
+    studies = {}
+    for base, chosen in _bases(request, config, shipped, datasets):
+        whole = config.studies[base]
+        study = slice_study(whole, chosen, methods or whole.all_methods + joining)
+        if not study.datasets or not study.all_methods:
+            raise ConfigError(f"The study {base!r} lacks data or methods. Name some.")
+        changes = _changes(request, config, study)
+        parts = [base] if request.study or chosen is None else []
+        parts += [*(chosen or []), *(methods or [])]
+        if study.paper:  # another protocol must not pass for the paper's
+            parts += [f"{key}-{value}".lower() for key, value in changes["protocol"].items()]
+        if (name := _study_name(parts, config, base)) not in config.studies:
+            changes["title"] = f"{study.title or _ANY_TITLE}: {', '.join(study.datasets)}"
+        studies[name] = merge(study.model_dump(), changes)
+    kept = {
+        name: study for name, study in settings.get("studies", {}).items() if name not in studies
+    }
+    return load_config(settings | {"default_studies": list(studies), "studies": kept | studies})
+
+
+def _bases(
+    request: Request, config: Config, shipped: Config, datasets: list[str] | None
+) -> list[tuple[str, list[str] | None]]:
+    """The studies to start from, each with the data sets that replace its own."""
+    if request.study:
+        require_known([request.study], config.studies, "study")
+        return [(request.study, datasets)]
+    new_studies = [name for name in config.studies if name not in shipped.studies]
+    if not request.file and (named := request.settings.get("default_studies") or new_studies):
+        return [(name, datasets) for name in named]
+    templates = config.templates
+    datasets = datasets or list(config.datasets) or [templates.dataset]
+    is_public = set(datasets) <= set(catalogue())
+    return [(templates.for_catalogue if is_public else templates.for_own_data, datasets)]
+
+
+def _changes(request: Request, config: Config, study: Study) -> Settings:
+    protocol: Settings = {}
+    if all(name in config.datasets and config.datasets[name].test_path for name in study.datasets):
+        protocol["splits"] = "predefined"
+    changes: Settings = {"protocol": protocol}
+    protocol |= request.protocol
+    if metric := request.rank_by:
+        changes["rank_by"] = metric
+        if metric not in study.metrics:
+            changes["metrics"] = [*study.metrics, metric]
+        if metric not in (*USUAL_METRICS, *study.protocol.select_by):
+            protocol["select_by"] = [*study.protocol.select_by, metric]
+    if request.reference:
+        changes["from_reference"] = study.all_methods
+    return changes
+
+
+def _study_name(parts: list[str], config: Config, base: str) -> str:
+    """A folder's name that says what ran, and takes no other study's."""
+    wanted = "-".join(parts)
+    name = slug(wanted)
+    if name == base or (name in catalogue() and base == config.templates.for_catalogue):
+        return name
+    is_clear = name not in config.studies and "-" in name and len(wanted) <= 60 and wanted.isascii()
+    return name if is_clear else f"{name[:50]}-{digest(wanted)[:6]}"

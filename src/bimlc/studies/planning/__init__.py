@@ -1,0 +1,1 @@
+"""From a study to its cells, and from the cells that are missing to batches."""

@@ -1,0 +1,138 @@
+"""The unit of work and of storage is a cell: one data set, split rule, method, setting and fold.
+
+A cell's key holds only what can change its predictions. The code that it ran is not in the key,
+so that reference results can stand in on any machine; the store checks that apart.
+"""
+
+import json
+from dataclasses import MISSING, dataclass, field, fields, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from bimlc.evaluation.metrics.metric import Metric
+from bimlc.evaluation.metrics.table import METRICS
+from bimlc.evaluation.recipe import Params, Recipe, SplitRule
+from bimlc.files import digest
+from bimlc.studies.workspace import FOLDS, LOGS, STORE, slug
+
+# Raise it when a change to `evaluation` changes predictions. Every cell is then fitted again.
+KEY_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The user's file that a data set came from."""
+
+    path: str
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    identity: str  # the same for the same data, on any machine
+    path: Path  # of the prepared data
+    shape: tuple[int, ...]  # rows, features, labels
+    has_text: bool = False
+    origin: Origin | None = None  # None for the catalogue's
+
+
+@dataclass(frozen=True)
+class Task:
+    """A data set, and how it is split."""
+
+    data: Input
+    rule: SplitRule
+
+    @property
+    def folds_path(self) -> Path:
+        key = digest(KEY_VERSION, str(self.data.path), _without_defaults(self.rule))
+        return FOLDS / f"{slug(self.data.name)}-{key}.npz"
+
+
+@dataclass(frozen=True)
+class Series:
+    """The cells that differ only in their fold."""
+
+    task: Task
+    method: str
+    setting: str  # as scores.csv spells it
+    n_folds: int
+    recipe: Recipe
+    swept: Params = field(default_factory=dict)
+    select_by: list[str] = field(default_factory=list)
+    tune_thresholds: bool = False
+    own_metrics: dict[str, Metric] = field(default_factory=dict)
+    checkouts: list[str] = field(default_factory=list)  # where its uninstalled packages are found
+
+    # These change no prediction.
+    scored_at_once: list[str] | None = None  # the metrics to keep in the predictions' place
+    max_seconds: int | None = None  # of processor time, for each fold
+    folds_a_batch: int | None = None
+
+    @property
+    def dataset(self) -> str:
+        return self.task.data.name
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        return METRICS | self.own_metrics
+
+    @property
+    def selectors(self) -> list[Metric]:
+        """None if there is nothing to choose."""
+        has_choice = self.tune_thresholds or any(len(v) > 1 for v in self.recipe.grid.values())
+        return [self.metrics[name] for name in self.select_by] if has_choice else []
+
+    @cached_property
+    def key(self) -> str:
+        params = dict(sorted((self.recipe.params | self.swept).items()))
+        at_most = dict(sorted(self.recipe.at_most.items()))
+        parts = {
+            "data": self.task.data.identity,
+            "rule": _without_defaults(self.task.rule),
+            "recipe": _without_defaults(replace(self.recipe, params=params, at_most=at_most)),
+            "select_by": sorted(metric.identity for metric in self.selectors),
+            "tune_thresholds": self.tune_thresholds,
+            "checkouts": self.checkouts,
+        }
+        return digest(KEY_VERSION, {name: part for name, part in parts.items() if part})
+
+    @property
+    def cells(self) -> list["Cell"]:
+        return [Cell(self, fold) for fold in range(self.n_folds)]
+
+
+@dataclass(frozen=True)
+class Cell:
+    series: Series
+    fold: int
+
+    @property
+    def path(self) -> Path:
+        return STORE / cell_name(
+            self.series.dataset, self.series.method, self.series.key, self.fold
+        )
+
+    @property
+    def failure_path(self) -> Path:
+        """Holds the reason, while the last attempt at this cell has failed."""
+        return (LOGS / STORE.name / self.path.relative_to(STORE)).with_suffix(".failed")
+
+
+def cell_name(dataset: str, method: str, key: str, fold: int) -> Path:
+    return Path(slug(dataset), slug(method), f"{fold}-{key}.npz")
+
+
+def spell_setting(setting: Params) -> str:
+    spelled = {key: v if isinstance(v, str) else json.dumps(v) for key, v in setting.items()}
+    return ";".join(f"{key}={value}" for key, value in sorted(spelled.items()))
+
+
+def _without_defaults(description: Any) -> dict[str, Any]:
+    defaults = {
+        f.name: f.default if f.default_factory is MISSING else f.default_factory()
+        for f in fields(description)
+    }
+    return {k: v for k, v in sorted(vars(description).items()) if v != defaults[k]}

@@ -1,0 +1,144 @@
+"""Turn a study into series of cells."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from bimlc.errors import ConfigError
+from bimlc.evaluation.recipe import Recipe, SplitRule, grid_points
+from bimlc.studies.config.import_paths import checkouts_of, estimator_paths
+from bimlc.studies.config.papers import paper_reports
+from bimlc.studies.config.sections import (
+    Config,
+    Method,
+    OwnMetric,
+    Protocol,
+    Study,
+    Sweep,
+    Variation,
+    metric_table,
+)
+from bimlc.studies.planning.cells import Input, Series, Task, spell_setting
+from bimlc.studies.planning.inputs import own_input, public_input
+from bimlc.studies.planning.reference import Loans, find_loans
+from bimlc.studies.workspace import Workspace
+
+_PROTOCOL_SETTINGS = ("seed", "scale")  # any other swept key is the estimator's parameter
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    study: Study
+    methods: dict[str, Method]
+    own_metrics: dict[str, OwnMetric]
+    shows_tuned: bool
+    series: list[Series]
+    loans: Loans
+    workspace: Workspace
+
+    @property
+    def tasks(self) -> list[Task]:
+        return list(dict.fromkeys(series.task for series in self.series))
+
+    @property
+    def own_series(self) -> list[Series]:
+        """Those that are fitted here, and not borrowed from the reference results."""
+        return [series for series in self.series if not self.loans.lender(series)]
+
+
+def make_plan(config: Config, name: str, workspace: Workspace) -> Plan:
+    study = config.studies[name]
+    own_metrics = {m: own for m, own in config.metrics.items() if m in study.all_metrics}
+    checkouts_of(own.function for own in own_metrics.values())  # to refuse a missing one now
+
+    series: list[Series] = []
+    for dataset in study.datasets:
+        data = _input(config, name, dataset, workspace)
+        for sweep in (Sweep(methods=study.methods), *study.sweeps):
+            if sweep.datasets is None or dataset in sweep.datasets:
+                for method in sweep.methods:
+                    series += _series(config, study, sweep, data, method)
+    columns = Counter((one.dataset, one.method, one.setting) for one in series)
+    for (dataset, method, setting), count in columns.items():
+        if count > 1:
+            raise ConfigError(f"The study runs {method} twice on {dataset} with {setting!r}.")
+
+    methods = {one.method: config.methods[one.method] for one in series}
+    paper_allows = study.paper is None or paper_reports()[study.paper].shows_tuned
+    shows_tuned = study.protocol.tune_thresholds and paper_allows
+    loans = find_loans(study, series, shows_tuned)
+    return Plan(name, study, methods, own_metrics, shows_tuned, series, loans, workspace)
+
+
+def make_recipe(
+    method: Method, dataset: str, protocol: Protocol, sweep: Sweep | None = None
+) -> Recipe:
+    """A parameter that is fixed or swept leaves the grid."""
+    variation = method.per_dataset.get(dataset, Variation())
+    params = method.params | variation.params
+    grids = (sweep and sweep.grid, variation.grid, method.grid)
+    grid = next(grid for grid in grids if isinstance(grid, dict))
+    given = params.keys() | (sweep.settings.keys() if sweep else set())
+    grid = {name: values for name, values in grid.items() if name not in given}
+    at_most: dict[str, str] = {name: size for name, size in method.at_most.items() if name in grid}
+    return Recipe(
+        method.estimator, params, grid, at_most, protocol.scale, protocol.impute, protocol.seed
+    )
+
+
+def make_split_rule(protocol: Protocol, n_rows: int) -> SplitRule:
+    """A setting that has no effect here stays at its default, and so out of the keys."""
+    rule = SplitRule(
+        protocol.splits,
+        validation_share=protocol.validation_share,
+        drop_absent_labels=protocol.drop_absent_labels,
+        seed=protocol.seed,
+    )
+    if protocol.splits == "predefined":
+        return replace(rule, n_splits=1)
+    if protocol.splits == "repeated":
+        rule = replace(rule, test_share=protocol.test_share)
+    if protocol.sample_above is not None and n_rows > protocol.sample_above:
+        rule = replace(rule, sample_rows=protocol.sample_rows)
+    return replace(rule, n_splits=protocol.n_splits)
+
+
+def _input(config: Config, study: str, dataset: str, workspace: Workspace) -> Input:
+    own, protocol = config.datasets.get(dataset), config.studies[study].protocol
+    if (protocol.splits == "predefined") != bool(own and own.test_path):
+        raise ConfigError(
+            f"In the study {study!r}, `splits: predefined` and a `test_path` for {dataset!r} "
+            "need each other. Give both, or neither."
+        )
+    return own_input(dataset, own, protocol.impute, workspace) if own else public_input(dataset)
+
+
+def _series(config: Config, study: Study, sweep: Sweep, data: Input, name: str) -> Iterator[Series]:
+    method, metrics = config.methods[name], metric_table(config.metrics)
+    for setting in grid_points(sweep.settings):
+        changes = {key: value for key, value in setting.items() if key in _PROTOCOL_SETTINGS}
+        swept = {key: value for key, value in setting.items() if key not in changes}
+        protocol = study.protocol.model_copy(update=changes)
+        rule = make_split_rule(protocol, n_rows=data.shape[0])
+        recipe = make_recipe(method, data.name, protocol, sweep)
+        select_by = protocol.select_by if sweep.select_by is None else sweep.select_by
+        if not select_by and any(len(values) > 1 for values in recipe.grid.values()):
+            select_by = [study.rank_by]
+        can_tune = method.has_scores and bool(select_by) and not sweep.settings
+        batch = sweep.splits_per_job or protocol.splits_per_job
+        yield Series(
+            Task(data, rule),
+            name,
+            spell_setting(setting),
+            min(rule.n_splits, sweep.first_splits or rule.n_splits),
+            recipe,
+            swept,
+            list(select_by),
+            tune_thresholds=protocol.tune_thresholds and can_tune,
+            own_metrics={m: metrics[m] for m in study.metrics + select_by if m in config.metrics},
+            checkouts=checkouts_of(estimator_paths([vars(recipe), swept])),
+            scored_at_once=None if protocol.keep_predictions else study.metrics,
+            max_seconds=sweep.max_seconds,
+            folds_a_batch=batch.get(data.name) if isinstance(batch, dict) else batch,
+        )

@@ -1,0 +1,102 @@
+"""study.json: all that a study's results say about themselves, apart from the numbers."""
+
+import json
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from bimlc.errors import UserError
+from bimlc.files import write_text
+from bimlc.studies.config.sections import Method, OwnMetric, Study
+from bimlc.studies.planning.cells import Origin
+
+FORMAT = 2
+TUNED = "thresholds=tuned"  # the setting of scores with tuned thresholds
+
+
+class DataRecord(BaseModel):
+    """A data set as the methods saw it."""
+
+    rows: int
+    features: int
+    text_columns: int
+    labels: int
+    cardinality: float
+    test_share: float
+    content: str  # a digest of the numbers
+    splits: str  # a digest of the folds
+    positive_shares: list[float]  # of each fold's test cells
+    credit: str
+    notices: list[str]
+    label_names: list[str] = []
+    origin: Origin | None = None
+
+
+class MethodRecord(Method):
+    settings: list[str]
+    # What it imported or opened: libraries with their versions, and files with their fingerprints.
+    libraries: dict[str, str] = Field(default_factory=dict)
+    files: dict[str, str] = Field(default_factory=dict)
+
+
+class SeriesRecord(BaseModel):
+    dataset: str
+    method: str
+    setting: str
+    key: str
+    n_folds: int
+    seconds: float  # of a cell, on average
+    max_seconds: int | None = None
+    made_with: list[str] = []  # digests of its cells' dependencies
+
+
+class Hole(BaseModel):
+    """A method without a result on a data set."""
+
+    dataset: str
+    method: str
+    kind: Literal["failed", "over budget"]
+    reason: str
+
+
+class About(BaseModel):
+    format: int = FORMAT
+    name: str
+    study: Study
+    tuned: bool
+    metrics: dict[str, OwnMetric] = {}
+    methods: dict[str, MethodRecord]
+    datasets: dict[str, DataRecord]
+    holes: list[Hole] = []
+    borrowed: list[tuple[str, str]] = []  # a data set and a method
+    provenance: dict[str, list[str]] = {}
+    series: list[SeriesRecord] = []  # none in format 1
+
+    @property
+    def failures(self) -> list[Hole]:
+        return [hole for hole in self.holes if hole.kind == "failed"]
+
+    def hole(self, dataset: str, method: str) -> Hole | None:
+        return next((h for h in self.holes if (h.dataset, h.method) == (dataset, method)), None)
+
+    def find(self, dataset: str, method: str, setting: str) -> SeriesRecord | None:
+        wanted = dataset, method, setting
+        return next((s for s in self.series if (s.dataset, s.method, s.setting) == wanted), None)
+
+
+def save_about(folder: Path, about: About) -> None:
+    write_text(folder / "study.json", json.dumps(about.model_dump(), indent=1) + "\n")
+
+
+def load_about(folder: Path) -> About:
+    """Format 1 lacks only fields that have a default."""
+    try:
+        fields = json.loads((folder / "study.json").read_bytes())
+        if fields["format"] > FORMAT:
+            raise UserError(f"{folder} was written by a newer bimlc. Upgrade to read it.")
+        return About.model_validate(fields)
+    except FileNotFoundError:
+        raise UserError(f"{folder} holds no study's results: it has no study.json.") from None
+    except (ValueError, ValidationError, KeyError, TypeError) as error:
+        raise UserError(f"{folder / 'study.json'} is damaged. Run the study again.") from error

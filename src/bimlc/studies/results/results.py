@@ -1,0 +1,228 @@
+"""A study's results: its scores and fits as tables, and the predictions behind them."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from bimlc.errors import UserError
+from bimlc.evaluation.metrics.counts import Counts
+from bimlc.evaluation.metrics.metric import Metric
+from bimlc.evaluation.predictions import Predictions
+from bimlc.studies.config.loading import require_known
+from bimlc.studies.config.sections import Study, metric_table
+from bimlc.studies.results.about import TUNED, About, load_about, save_about
+from bimlc.studies.results.frames import read_frame, write_frame
+from bimlc.studies.results.retrieval import label_names, stored_predictions
+from bimlc.studies.workspace import REFERENCE
+
+
+@dataclass(repr=False)
+class Results:
+    """What `run_study` and `load_results` give.
+
+    Attributes
+    ----------
+    scores : a DataFrame with the columns of scores.csv, one row for each fold and metric.
+    fits : a DataFrame with the columns of fits.csv, one row for each tested model.
+    folder : where the result files and the report are.
+    """
+
+    about: About
+    scores: pd.DataFrame
+    fits: pd.DataFrame
+    folder: Path = Path()
+
+    def table(self, metric: str | None = None, setting: str | None = None) -> pd.DataFrame:
+        """Means over the folds, of data sets × methods, with NaN where there is no result.
+
+        `metric` is the study's `rank_by` by default. `setting` is spelled as in `scores`.
+        """
+        metric, setting = metric or self.study.rank_by, self._known_setting(setting)
+        require_known([metric], self.study.metrics, "metric in these results named")
+        methods = self.methods(setting)
+        means = self.on_common_splits().means(methods, metric, setting)
+        index, columns = pd.Index(self.datasets, name="dataset"), pd.Index(methods, name="method")
+        return pd.DataFrame(means, index, columns)
+
+    def predictions(
+        self,
+        dataset: str,
+        method: str,
+        fold: int = 0,
+        selected_by: str | None = None,
+        setting: str | None = None,
+    ) -> Predictions:
+        """`.rows`, `.Y`, `.predicted` and `.scores` of one fold's test rows.
+
+        They are those of the model that `selected_by` chose: by default, the study's `rank_by`.
+        """
+        setting, selector, folds = self._locate(dataset, method, selected_by, setting)
+        if fold not in folds:
+            raise UserError(f"There is no fold {fold!r}. Choose from 0 to {folds[-1]}.")
+        return stored_predictions(self.folder, self.about, dataset, method, setting, selector, fold)
+
+    def label_scores(
+        self, dataset: str, method: str, selected_by: str | None = None, setting: str | None = None
+    ) -> pd.DataFrame:
+        """Each label's support, precision, recall and F1, over the test rows of all folds."""
+        setting, selector, folds = self._locate(dataset, method, selected_by, setting)
+        place = self.folder, self.about, dataset, method, setting, selector
+        by_fold = [stored_predictions(*place, fold).counts_by_label for fold in folds]
+        counts = Counts(*np.sum(by_fold, axis=0))
+        ratios = {"precision": counts.precision(), "recall": counts.recall(), "f1": counts.f1()}
+        names = pd.Index(label_names(self.folder, self.about, dataset), name="label")
+        return pd.DataFrame({"support": counts.true, **ratios}, names)
+
+    def __repr__(self) -> str:
+        sizes = f"data sets: {len(self.datasets)}, methods: {len(self.about.methods)}"
+        return f"Results({self.about.name!r}, {sizes})"
+
+    # The rest serves the reports.
+
+    @property
+    def study(self) -> Study:
+        return self.about.study
+
+    @property
+    def datasets(self) -> list[str]:
+        return self.study.datasets
+
+    @cached_property
+    def metrics(self) -> dict[str, Metric]:
+        return metric_table(self.about.metrics)
+
+    @property
+    def ranked_by(self) -> Metric:
+        return self.metrics[self.study.rank_by]
+
+    def label(self, method: str) -> str:
+        return self.about.methods[method].label or method
+
+    def methods(self, setting: str) -> list[str]:
+        """Those that the study runs at this setting, whether or not they finished."""
+        methods = self.about.methods
+        return [name for name in methods if self._own(name, setting) in methods[name].settings]
+
+    @property
+    def settings(self) -> list[str]:
+        return list(dict.fromkeys(s for m in self.about.methods.values() for s in m.settings))
+
+    @cached_property
+    def main_settings(self) -> list[str]:
+        """Those that get tables of their own: the most usual one, and tuned thresholds."""
+        counts = Counter(s for m in self.about.methods.values() for s in m.settings)
+        usual = [setting for setting, _ in counts.most_common(1)]
+        return [*usual, TUNED] if TUNED in counts else usual
+
+    def with_study(self, **changes: object) -> "Results":
+        study = self.study.model_copy(update=changes)
+        return replace(self, about=self.about.model_copy(update={"study": study}))
+
+    def on_common_splits(self) -> "Results":
+        """At the main settings, only the splits that every method has."""
+        is_main = self.scores["setting"].isin(["", *self.main_settings])
+        last = self.scores[is_main].groupby(["method", "setting"])["fold"].max().min()
+        return replace(self, scores=self.scores[~is_main | (self.scores["fold"] <= last)])
+
+    def values(self, dataset: str, method: str, metric: str, setting: str = "") -> np.ndarray:
+        """One value a fold, or none. A metric that selects shows the models that it selected."""
+        by_selector = self._values.get((dataset, method, self._own(method, setting), metric), {})
+        return by_selector[self._selector(metric, [*by_selector])] if by_selector else np.empty(0)
+
+    def mean(self, dataset: str, method: str, metric: str, setting: str = "") -> float:
+        values = self.values(dataset, method, metric, setting)
+        return float(values.mean()) if len(values) else np.nan
+
+    def means(self, methods: list[str], metric: str, setting: str = "") -> np.ndarray:
+        """Of shape (data sets, methods), with NaN where there is no result."""
+        cells = [self.mean(d, method, metric, setting) for d in self.datasets for method in methods]
+        return np.reshape(cells, (len(self.datasets), len(methods)))
+
+    def winner(self) -> tuple[str, str] | None:
+        """The method and setting with the best mean by the study's `rank_by`."""
+        metric = self.ranked_by
+        merits = {
+            (method, setting): metric.sign * self.means([method], metric.name, setting).mean()
+            for setting in self.main_settings
+            for method in self.methods(setting)
+        }
+        complete = [entrant for entrant, merit in merits.items() if not np.isnan(merit)]
+        return max(complete, key=merits.__getitem__, default=None)
+
+    def seconds(self, dataset: str, method: str, setting: str = "") -> float:
+        """Processor time for one fold: selection, refits and testing."""
+        return self._seconds.get((dataset, method, self._own(method, setting)), np.nan)
+
+    def _own(self, method: str, setting: str) -> str:
+        """Where the main setting is a swept one, a method that is not swept stands beside it."""
+        record = self.about.methods.get(method)
+        is_plain = record is not None and record.settings == [""]
+        return "" if is_plain and setting == self.main_settings[0] else setting
+
+    def _selector(self, metric: str, selectors: list[str]) -> str:
+        preferred = metric, self.study.rank_by, Study().rank_by, *sorted(selectors)
+        return next(selector for selector in preferred if selector in selectors)
+
+    def _known_setting(self, setting: str | None) -> str:
+        if setting is None:
+            return self.main_settings[0]
+        require_known([setting], self.settings, "setting in these results named")
+        return setting
+
+    def _locate(
+        self, dataset: str, method: str, selected_by: str | None, setting: str | None
+    ) -> tuple[str, str, list[int]]:
+        """The setting, the selecting metric and the folds of the models that a caller means."""
+        require_known([dataset], self.datasets, "data set in these results named")
+        require_known([method], self.about.methods, "method in these results named")
+        if hole := self.about.hole(dataset, method):
+            raise UserError(f"{method} has no result on {dataset} ({hole.kind}). {hole.reason}")
+        setting, fits = self._own(method, self._known_setting(setting)), self.fits
+        fits = fits[
+            (fits[["dataset", "method", "setting"]] == [dataset, method, setting]).all(axis=1)
+        ]
+        if fits.empty:
+            raise UserError(f"The study did not run {method} on {dataset} at {setting!r}.")
+        selectors = list(fits["selected_by"].unique())
+        if selected_by and selectors != [""]:
+            require_known([selected_by], selectors, "selecting metric named")
+        return setting, self._selector(selected_by or "", selectors), sorted(set(fits["fold"]))
+
+    @cached_property
+    def _values(self) -> dict[tuple[str, ...], dict[str, np.ndarray]]:
+        index: dict[tuple[str, ...], dict[str, np.ndarray]] = {}
+        grouping = ["dataset", "method", "setting", "metric", "selected_by"]
+        for (*key, selector), values in self.scores.sort_values("fold").groupby(grouping)["value"]:
+            index.setdefault(tuple(key), {})[selector] = values.to_numpy()
+        return index
+
+    @cached_property
+    def _seconds(self) -> dict[tuple[str, ...], float]:
+        return self.fits.groupby(["dataset", "method", "setting"])["seconds"].mean().to_dict()
+
+
+def load_results(study: str | PathLike[str]) -> Results:
+    """Open a study's folder, such as "results/yeast", or a shipped study by its name."""
+    folder = Path(study).expanduser()
+    if not (folder / "study.json").exists() and len(folder.parts) == 1:
+        shipped = sorted(file.parent.name for file in REFERENCE.glob("*/study.json"))
+        if folder.name not in shipped:
+            raise UserError(
+                f"There are no results at {study}. Give a study's folder, such as "
+                f"results/{folder.name}, or a shipped study: {', '.join(shipped)}."
+            )
+        folder = REFERENCE / folder.name
+    about = load_about(folder)
+    scores, fits = (read_frame(folder / name) for name in ("scores.csv", "fits.csv"))
+    return Results(about, scores, fits, folder.resolve())
+
+
+def save_results(folder: Path, results: Results) -> None:
+    write_frame(folder / "scores.csv", results.scores)
+    write_frame(folder / "fits.csv", results.fits)
+    save_about(folder, results.about)

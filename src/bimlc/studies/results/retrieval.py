@@ -1,0 +1,54 @@
+"""Find the stored predictions behind a study's scores, and give no others in their place."""
+
+from pathlib import Path
+
+from bimlc.archives import is_whole
+from bimlc.errors import UserError
+from bimlc.evaluation.predictions import Predictions
+from bimlc.studies.execution.cell_file import load_outcome, load_receipt
+from bimlc.studies.planning.cells import cell_name
+from bimlc.studies.results.about import TUNED, About
+from bimlc.studies.workspace import REFERENCE, STORE
+
+
+def stored_predictions(
+    folder: Path, about: About, dataset: str, method: str, setting: str, selector: str, fold: int
+) -> Predictions:
+    place = f"The predictions of {method} on {dataset}"
+    if (dataset, method) in about.borrowed or folder.parent == REFERENCE.resolve():
+        raise UserError(
+            f"{place} are not here: the reference results hold only scores. Run that method "
+            "without `reference`."
+        )
+    if not about.study.protocol.keep_predictions:
+        raise UserError(f"{place} were not kept. Run the study with `keep_predictions: true`.")
+    if about.format == 1:
+        from bimlc.studies.results import format_1  # slow to import
+
+        return format_1.predictions(folder, dataset, method, setting, selector, fold)
+
+    tuned = setting == TUNED
+    record = about.find(dataset, method, "" if tuned else setting)
+    path = (
+        folder.parent / STORE.name / cell_name(dataset, method, record.key if record else "", fold)
+    )
+    if not record or not is_whole(path):
+        raise UserError(
+            f"{place} should be in {path}, which is gone or damaged. Run the study again."
+        )
+    if load_receipt(path).dependencies.digest() not in record.made_with:
+        raise UserError(f"{place} were replaced after its code changed. Run the study again.")
+    return next(
+        winner.predictions
+        for winner in load_outcome(path).winners
+        if winner.tuned == tuned and selector in (winner.selected_by or [selector])
+        if winner.predictions
+    )
+
+
+def label_names(folder: Path, about: About, dataset: str) -> list[str]:
+    if about.format == 1:
+        from bimlc.studies.results import format_1
+
+        return format_1.label_names(folder, dataset)
+    return about.datasets[dataset].label_names

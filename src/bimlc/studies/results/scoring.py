@@ -1,0 +1,158 @@
+"""Gather a plan's stored and borrowed cells into its `Results`."""
+
+from collections import defaultdict
+from functools import cache
+from statistics import mean
+
+from bimlc.archives import load_header
+from bimlc.studies.config.sections import metric_table
+from bimlc.studies.execution.cell_file import Receipt, load_outcome
+from bimlc.studies.execution.store import Store
+from bimlc.studies.planning.cells import Series
+from bimlc.studies.planning.plan import Plan
+from bimlc.studies.results.about import TUNED, About, DataRecord, Hole, MethodRecord, SeriesRecord
+from bimlc.studies.results.frames import FIT_COLUMNS, SCORE_COLUMNS, make_frame
+from bimlc.studies.results.results import Results, load_results
+from bimlc.studies.results.rows import Rows, rows_of
+from bimlc.studies.workspace import REFERENCE
+
+
+def score_plan(plan: Plan) -> tuple[Results, list[Receipt]]:
+    """A method counts on a data set only once all its cells there are done."""
+    columns: dict[tuple[str, str], list[Series]] = defaultdict(list)
+    for series in plan.series:
+        columns[series.dataset, series.method].append(series)
+    scorer = _Scorer(plan)
+    for column in columns.values():
+        scorer.add(column)
+    return scorer.results(), [receipt for own in scorer.receipts.values() for receipt in own]
+
+
+class _Scorer:
+    def __init__(self, plan: Plan) -> None:
+        self.receipts: dict[str, list[Receipt]] = defaultdict(list)  # by method
+        self._plan, self._store = plan, Store(plan.workspace)
+        self._lender = cache(lambda name: load_results(REFERENCE / name))
+        self._scores: Rows = []
+        self._fits: Rows = []
+        self._holes: list[Hole] = []
+        self._records: list[SeriesRecord] = []
+
+    def add(self, column: list[Series]) -> None:
+        """All the series of one method on one data set."""
+        receipts = [self._receipts_of(series) for series in column]
+        self.receipts[column[0].method] += [r for own in receipts for r in own if r]
+        if hole := next(filter(None, map(self._hole, column, receipts)), None):
+            self._holes.append(hole)
+        for series, own in zip(column, receipts, strict=True):
+            scores, fits = ([], []) if hole else self._rows(series)
+            self._scores += scores
+            self._fits += fits
+            self._records.append(_record(series, fits, [receipt for receipt in own if receipt]))
+
+    def results(self) -> Results:
+        plan = self._plan
+        provenance = defaultdict(set)
+        for receipt in (receipt for own in self.receipts.values() for receipt in own):
+            for name, value in (receipt.provenance | receipt.dependencies.libraries).items():
+                provenance[name].add(value)
+        holes = {(hole.dataset, hole.method) for hole in self._holes}
+        borrowed = dict.fromkeys(column[:2] for column in plan.loans.lenders)
+        about = About(
+            name=plan.name,
+            study=plan.study,
+            tuned=plan.shows_tuned,
+            metrics=plan.own_metrics,
+            methods={name: self._describe_method(name) for name in plan.methods},
+            datasets=self._describe_data(),
+            holes=self._holes,
+            borrowed=[column for column in borrowed if column not in holes],
+            provenance={name: sorted(values) for name, values in provenance.items()},
+            series=self._records,
+        )
+        frames = make_frame(self._scores, SCORE_COLUMNS), make_frame(self._fits, FIT_COLUMNS)
+        return Results(about, *frames, plan.workspace.folder_of(plan.name))
+
+    def _receipts_of(self, series: Series) -> list[Receipt | None]:
+        return (
+            [] if self._plan.loans.lender(series) else list(map(self._store.usable, series.cells))
+        )
+
+    def _hole(self, series: Series, receipts: list[Receipt | None]) -> Hole | None:
+        if lender := self._plan.loans.lender(series):
+            return self._lender(lender).about.hole(series.dataset, series.method)
+        place = {"dataset": series.dataset, "method": series.method}
+        if any(receipt and receipt.over_budget for receipt in receipts):
+            reason = f"One fold took more than {series.max_seconds} s of one core."
+            return Hole(**place, kind="over budget", reason=reason)
+        for cell, receipt in zip(series.cells, receipts, strict=True):
+            if not receipt:
+                return Hole(**place, kind="failed", reason=self._store.why_missing(cell)[:500])
+        return None
+
+    def _rows(self, series: Series) -> tuple[Rows, Rows]:
+        if lender := self._plan.loans.lender(series):
+            return self._borrow(series, lender)
+        plan, scores, fits = self._plan, [], []
+        table = metric_table(plan.own_metrics)
+        for cell in series.cells:
+            outcome = load_outcome(plan.workspace.root / cell.path)
+            outcome.winners = [w for w in outcome.winners if plan.shows_tuned or not w.tuned]
+            more_scores, more_fits = rows_of(cell, outcome, [table[m] for m in plan.study.metrics])
+            scores += more_scores
+            fits += more_fits
+        return scores, fits
+
+    def _borrow(self, series: Series, lender: str) -> tuple[Rows, Rows]:
+        reference = self._lender(lender)
+        scores, fits = (
+            frame[
+                (frame["dataset"] == series.dataset)
+                & (frame["method"] == series.method)
+                & frame["setting"].isin(self._settings(series))
+                & (frame["fold"] < series.n_folds)
+            ]
+            for frame in (reference.scores, reference.fits)
+        )
+        wanted = scores[scores["metric"].isin(self._plan.study.metrics)]
+        return wanted.to_numpy().tolist(), fits.to_numpy().tolist()
+
+    def _settings(self, series: Series) -> list[str]:
+        is_tuned = self._plan.shows_tuned and series.tune_thresholds
+        return [series.setting, TUNED] if is_tuned else [series.setting]
+
+    def _describe_method(self, name: str) -> MethodRecord:
+        method, used = self._plan.methods[name], [r.dependencies for r in self.receipts[name]]
+        settings = (
+            s for one in self._plan.series if one.method == name for s in self._settings(one)
+        )
+        return MethodRecord(
+            **method.model_dump(exclude={"label"}),
+            label=method.label or name,
+            settings=list(dict.fromkeys(settings)),
+            libraries={k: v for dependencies in used for k, v in dependencies.libraries.items()},
+            files={k: v for dependencies in used for k, v in dependencies.files.items()},
+        )
+
+    def _describe_data(self) -> dict[str, DataRecord]:
+        """With a swept seed, as the first series saw them."""
+        records = {}
+        for task in self._plan.tasks:
+            if task.data.name not in records:
+                fields = load_header(self._plan.workspace.root / task.folds_path)["record"]
+                records[task.data.name] = DataRecord(**fields | {"origin": task.data.origin})
+        return records
+
+
+def _record(series: Series, fits: Rows, receipts: list[Receipt]) -> SeriesRecord:
+    seconds = [fit[FIT_COLUMNS.index("seconds")] for fit in fits]
+    return SeriesRecord(
+        dataset=series.dataset,
+        method=series.method,
+        setting=series.setting,
+        key=series.key,
+        n_folds=series.n_folds,
+        seconds=round(mean(seconds), 3) if seconds else 0,
+        max_seconds=series.max_seconds,
+        made_with=sorted({receipt.dependencies.digest() for receipt in receipts}),
+    )

@@ -1,0 +1,86 @@
+"""Keep the README, the docs and the reference's rendered files in step with its scores."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bimlc.files import updating, write_text
+from bimlc.reporting.document import Part, Table
+from bimlc.reporting.formats import markdown_text, to_markdown
+from bimlc.reporting.render import TABLE_FORMATS, compose, render
+from bimlc.studies.results.results import load_results
+from bimlc.studies.workspace import REFERENCE, SHIPPED
+
+_PAGES = [SHIPPED / "README.md", *(SHIPPED / "docs").rglob("*.md")]
+_BLOCK = re.compile(r"(<!-- reference: ([\w-]+)/([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def update_reference() -> None:
+    """Render each study's report, with the files that a paper or a page shows; refill the pages."""
+    for folder in _studies():
+        with TemporaryDirectory() as everything, updating(folder) as staged:
+            report = render(load_results(folder), Path(everything))
+            for kind in ("tables", "figures"):
+                (staged / kind).mkdir()
+            for name in ("report.html", *_kept_files(folder.name, report)):
+                (staged / name).write_bytes(Path(everything, name).read_bytes())
+    for page, text in _pages():
+        write_text(page, text)
+
+
+def update_benchmark(table: Table) -> None:
+    """Put the table between `<!-- benchmark: NAME -->` and `<!-- end -->`."""
+    block = re.compile(rf"(?<=<!-- benchmark: {table.name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    for page in _PAGES:
+        if block.search(text := page.read_text("utf-8")):
+            write_text(page, block.sub(lambda _: to_markdown(table), text, count=1))
+
+
+def outdated_files() -> list[Path]:
+    """The committed files that are not what the committed scores render to."""
+    texts, outdated = dict(_pages()), []
+    for folder in _studies():
+        report = _report(folder.name)
+        kept = {folder / name for name in _kept_files(folder.name, report)}
+        outdated += sorted(kept ^ set(folder.glob("*/*")))
+        for table in report.all_tables:
+            for suffix, to_format in TABLE_FORMATS.items():
+                if (path := folder / "tables" / f"{table.name}.{suffix}").exists():
+                    texts[path] = to_format(table)
+    return outdated + [path for path, text in texts.items() if path.read_text("utf-8") != text]
+
+
+def _studies() -> list[Path]:
+    return sorted(file.parent for file in REFERENCE.glob("*/study.json"))
+
+
+def _kept_files(study: str, report: Part) -> set[str]:
+    link = re.compile(rf"results/reference/{study}/((?:tables|figures)/[\w.-]+\w)")
+    linked = {name for page in _PAGES for name in link.findall(page.read_text("utf-8"))}
+    tables = (table.name for table in report.all_tables if table.as_in_paper)
+    plots = (plot.name for plot in report.plots if plot.as_in_paper)
+    return {
+        *linked,
+        *(f"tables/{name}.{suffix}" for name in tables for suffix in TABLE_FORMATS),
+        *(f"figures/{name}.{suffix}" for name in plots for suffix in ("pdf", "png")),
+    }
+
+
+def _pages() -> Iterator[tuple[Path, str]]:
+    for page in _PAGES:
+        yield page, _BLOCK.sub(_filled, page.read_text("utf-8"))
+
+
+def _filled(block: re.Match[str]) -> str:
+    opening, study, name, closing = block.groups()
+    report = _report(study)
+    contents = {table.name: to_markdown(table) for table in report.all_tables}
+    contents["findings"] = "".join(f"- {markdown_text(finding)}\n" for finding in report.findings)
+    return f"{opening}{contents[name]}{closing}"
+
+
+@cache
+def _report(study: str) -> Part:
+    return compose(load_results(REFERENCE / study))

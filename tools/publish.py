@@ -1,0 +1,80 @@
+"""Run studies, copy their results to results/reference, and render what the docs show of them."""
+
+from argparse import ArgumentParser
+from dataclasses import replace
+
+from pages import update_reference
+
+from bimlc.errors import UserError, plain_errors
+from bimlc.studies.config.request import Request, settle
+from bimlc.studies.execution.launch import Resources
+from bimlc.studies.execution.store import Store
+from bimlc.studies.planning.plan import Plan, make_plan
+from bimlc.studies.planning.reference import Loans
+from bimlc.studies.results.about import About, load_about
+from bimlc.studies.results.results import load_results, save_results
+from bimlc.studies.running import run_plans
+from bimlc.studies.workspace import REFERENCE, Workspace, locked
+
+
+def publish(study: str, only_changed: bool) -> None:
+    config = settle(Request(study, reference=only_changed))
+    workspace = Workspace.at(".", config.mirror)
+    with locked(workspace):
+        plan = _preferring_own_cells(make_plan(config, study, workspace))
+        run_plans([plan], workspace, Resources())
+    results = load_results(workspace.folder_of(study))
+    _require_whole_and_committed(results.about)
+    lenders = [load_about(REFERENCE / name) for name in sorted(set(plan.loans.lenders.values()))]
+    save_results(REFERENCE / study, replace(results, about=_as_reference(results.about, lenders)))
+
+
+def _preferring_own_cells(plan: Plan) -> Plan:
+    store, lenders = Store(plan.workspace), dict(plan.loans.lenders)
+    for series in plan.series:
+        if not store.missing(series):
+            lenders.pop((series.dataset, series.method, series.setting), None)
+    return replace(plan, loans=Loans(lenders))
+
+
+def _require_whole_and_committed(about: About) -> None:
+    if about.failures:
+        raise UserError(f"{about.name} has failures. The first: {about.failures[0].reason}")
+    commits = about.provenance.get("commit", [])
+    if unclear := [commit for commit in commits if not commit.isalnum() or commit == "unknown"]:
+        raise UserError(
+            f"Some cells of {about.name} ran on uncommitted code ({unclear[0]}). Commit, and run "
+            "the study with --force."
+        )
+
+
+def _as_reference(about: About, lenders: list[About]) -> About:
+    """Borrowed scores become the study's own, and bring their provenance along."""
+    provenance: dict[str, list[str]] = {}
+    for origin in (about, *lenders):
+        for name, values in origin.provenance.items():
+            provenance[name] = sorted({*provenance.get(name, []), *values})
+    changes = {
+        "study": about.study.model_copy(update={"from_reference": []}),
+        "datasets": {
+            n: d.model_copy(update={"label_names": []}) for n, d in about.datasets.items()
+        },
+        "methods": {n: m.model_copy(update={"libraries": {}}) for n, m in about.methods.items()},
+        "series": [series.model_copy(update={"made_with": []}) for series in about.series],
+    }
+    return about.model_copy(update=changes | {"borrowed": [], "provenance": provenance})
+
+
+if __name__ == "__main__":
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("studies", nargs="*", help="with none, only render")
+    parser.add_argument(
+        "--only-changed",
+        action="store_true",
+        help="keep the reference's scores where their keys still match and no cells are here",
+    )
+    arguments = parser.parse_args()
+    with plain_errors():
+        for name in arguments.studies:
+            publish(name, arguments.only_changed)
+        update_reference()
