@@ -6,15 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image
 from scipy.io import arff
 
 from bimlc import DatasetError
+from bimlc.datasets.catalogue import corel
 from bimlc.datasets.catalogue import public as public_module
+from bimlc.datasets.catalogue.archives import read_images
 from bimlc.datasets.catalogue.entries import catalogue
-from bimlc.datasets.catalogue.gist import gist
-from bimlc.datasets.catalogue.inria import read_corel5k_gist, read_vectors
-from bimlc.datasets.catalogue.mirflickr import read_images
+from bimlc.datasets.catalogue.gist import gist_of_all
 from bimlc.datasets.dataset import content_digest, load_dataset, save_dataset
 from bimlc.models.arrays import dense
 
@@ -58,29 +57,22 @@ def test_prepared_data_survive_the_disk(public, tmp_path, name):
     assert loaded.label_names == public(name).label_names
 
 
-def test_our_gist_agrees_with_inrias(mirrored):
-    folder = mirrored("corel5k-gist/images").parent
-    names = (folder / "corel5k_test_list.txt").read_text().split()[::10]
-    files = {file.stem.split("_")[-1]: file for file in (folder / "images").rglob("*.jp*g")}
-    ours = np.array([gist(Image.open(files[name.split("/")[-1]])) for name in names])
-    theirs = read_vectors(folder / "corel5k_test_Gist.fvec")[::10]
-    assert (
-        np.median([np.corrcoef(a, b)[0, 1] for a, b in zip(ours.T, theirs.T, strict=True)]) >= 0.97
-    )
+def test_corel5k_gist_agrees_with_inrias_test_vectors(mirrored, tmp_path, monkeypatch):
+    def of_the_test_images_only(images):
+        return np.vstack([np.zeros((4500, 512)), gist_of_all(images[4500:])])
 
+    monkeypatch.setattr(corel, "gist_of_all", of_the_test_images_only)
+    vectors = mirrored("corel5k-gist/corel5k_test_Gist.fvec")
+    data = public_module.load_public(catalogue()["corel5k-gist"], tmp_path, str(vectors.parents[1]))
 
-def test_corel5k_gist_joins_its_two_parts(mirrored, tmp_path):
-    # The mirror lacks the training features, so the test part stands in for both.
-    for part in ("train", "test"):
-        for kind in ("Gist.fvec", "annot.hvecs"):
-            content = mirrored(f"corel5k-gist/corel5k_test_{kind}").read_bytes()
-            (tmp_path / f"corel5k_{part}_{kind}").write_bytes(content)
-    (tmp_path / "corel5k_words.txt").write_bytes(
-        mirrored("corel5k-gist/corel5k_words.txt").read_bytes()
-    )
-    data = read_corel5k_gist(tmp_path)
-    assert (data.X.shape, data.Y.shape, len(data.label_names)) == ((998, 512), (998, 260), 260)
-    assert set(data.Y.sum(axis=1)) <= {1, 2, 3, 4, 5}
+    # Each row of a .fvec file starts with its length.
+    ours, theirs = data.X[4500:], np.fromfile(vectors, "<f4").reshape(499, 513)[:, 1:]
+    correlations = [np.corrcoef(a, b)[0, 1] for a, b in zip(ours.T, theirs.T, strict=True)]
+    assert np.median(correlations) >= 0.99
+    assert np.linalg.norm(ours - theirs) < 0.1 * np.linalg.norm(theirs)
+    assert set(data.Y[4500:].sum(axis=1)) <= {1, 2, 3, 4, 5}
+    first_test_image = {data.label_names[label] for label in np.flatnonzero(data.Y[4500])}
+    assert first_test_image == {"mountain", "sky", "sun", "water"}
 
 
 def test_only_the_wanted_images_are_taken_and_none_is_unpacked(folder):
@@ -90,5 +82,8 @@ def test_only_the_wanted_images_are_taken_and_none_is_unpacked(folder):
             info = tarfile.TarInfo(name)
             info.size = len(name)
             archive.addfile(info, io.BytesIO(name.encode()))
-    assert read_images(folder / "a.tar.gz") == [b"r/images/im1.jpg", b"r/images/im2.jpg"]
+    images = read_images(folder / "a.tar.gz", ["images/im1.jpg", "images/im2.jpg"])
+    assert images == [b"r/images/im1.jpg", b"r/images/im2.jpg"]
     assert not (folder.parent / "escaped").exists()
+    with pytest.raises(tarfile.TarError, match="lacks images/im3"):
+        read_images(folder / "a.tar.gz", ["images/im1.jpg", "images/im3.jpg"])

@@ -43,6 +43,6 @@ mirflickr:
   shape: [5000, 512, 38]
   reader: mirflickr
 corel5k-gist:
-  credit: Duygulu et al. 2002; features by Guillaumin et al., INRIA
+  credit: Duygulu et al. 2002; labels as Guillaumin et al. (INRIA) published them
   shape: [4999, 512, 260]
-  reader: inria
+  reader: corel

@@ -1,6 +1,5 @@
 """Fetch one file: from the cache, else the mirror, else upstream; always checked, never partial."""
 
-import hashlib
 import shutil
 import subprocess
 import sys
@@ -17,8 +16,10 @@ from urllib.request import url2pathname
 import pooch
 import requests
 
+from bimlc.datasets.catalogue.archives import images_digest
+from bimlc.datasets.catalogue.corel import corel_images
 from bimlc.datasets.catalogue.entries import Source
-from bimlc.datasets.catalogue.mirflickr import images_digest
+from bimlc.datasets.catalogue.mirflickr import mirflickr_images
 from bimlc.errors import DatasetError
 from bimlc.files import file_digest, replacing
 
@@ -118,13 +119,8 @@ def _reason(error: Exception) -> str:
     return str(error)
 
 
-def _git_blob_digest(path: Path) -> str:
-    content = path.read_bytes()
-    return hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
-
-
 _CHECKSUMS: dict[str, Callable[[Path], str]] = {
     "sha256": file_digest,
-    "git-blob": _git_blob_digest,
-    "images-sha256": images_digest,
+    "images-sha256": lambda archive: images_digest(mirflickr_images(archive)),
+    "listed-images-sha256": lambda archive: images_digest(corel_images(archive)),
 }

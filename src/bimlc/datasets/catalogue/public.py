@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
+from bimlc.datasets.catalogue.corel import read_corel
 from bimlc.datasets.catalogue.download import fetch, is_intact
 from bimlc.datasets.catalogue.entries import Entry, all_sources
-from bimlc.datasets.catalogue.inria import read_corel5k_gist
 from bimlc.datasets.catalogue.mirflickr import read_mirflickr
 from bimlc.datasets.dataset import Dataset, content_digest
 from bimlc.datasets.read import read_with_schema
@@ -36,7 +36,7 @@ def load_public(entry: Entry, folder: Path, mirror: str | None) -> Dataset:
         *parts, xml = files
         data, _ = read_with_schema(parts[0], xml, test_path=parts[1] if parts[1:] else None)
     else:
-        read = {"mirflickr": read_mirflickr, "inria": read_corel5k_gist}[entry.reader]
+        read = {"mirflickr": read_mirflickr, "corel": read_corel}[entry.reader]
         data = read(folder / entry.name)
     shape = [*data.X.shape, data.Y.shape[1]]
     if shape != entry.shape or (entry.content and entry.content != content_digest(data)):

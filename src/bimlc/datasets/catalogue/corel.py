@@ -1,0 +1,34 @@
+"""The Corel images in INRIA's order, with INRIA's labels and GIST that is computed here."""
+
+from pathlib import Path
+
+import numpy as np
+
+from bimlc.datasets.catalogue.archives import read_images
+from bimlc.datasets.catalogue.gist import FEATURE_NAMES, gist_of_all
+from bimlc.datasets.dataset import Dataset
+
+_PARTS = ("train", "test")
+
+
+def read_corel(folder: Path) -> Dataset:
+    X = gist_of_all(corel_images(folder / "images.tar.gz"))
+    Y = np.vstack([_read_labels(folder / f"corel5k_{part}_annot.hvecs") for part in _PARTS])
+    return Dataset(X, Y, list(FEATURE_NAMES), _read_words(folder / "corel5k_words.txt"))
+
+
+def corel_images(archive: Path) -> list[bytes]:
+    """The images that the two lists beside the archive name. So the lists are fetched first."""
+    lists = [archive.with_name(f"corel5k_{part}_list.txt") for part in _PARTS]
+    names = [f"DataSet/{name}.jpeg" for file in lists for name in _read_words(file)]
+    return read_images(archive, names)
+
+
+def _read_words(path: Path) -> list[str]:
+    return path.read_text(encoding="utf-8").split()
+
+
+def _read_labels(path: Path) -> np.ndarray:
+    """Each row of a .hvecs file is its length, then its values."""
+    numbers = np.fromfile(path, "<u2")
+    return numbers.reshape(-1, 1 + numbers[0])[:, 1:].astype(np.int32)
