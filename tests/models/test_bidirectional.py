@@ -152,6 +152,13 @@ def test_the_objective_falls_and_never_rises(solver, variant):
     assert model.transform(X).shape == (80, m + n)
 
 
+def test_init_scale_multiplies_the_starting_weights(monkeypatch):
+    monkeypatch.setattr("bimlc.models.bidirectional.lbfgs.backtrack", lambda *arguments: None)
+    X, Y = learnable()
+    usual, larger = (BiDirectionalClassifier(4, 0, init_scale=s).fit(X, Y) for s in (1, 10))
+    np.testing.assert_allclose(larger.code_coef_, 10 * usual.code_coef_, rtol=1e-6)
+
+
 def test_a_feature_that_never_occurs_has_no_effect():
     X, Y = learnable()
     model = BiDirectionalClassifier().fit(np.c_[X, np.zeros(80)], Y)

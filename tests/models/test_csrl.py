@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.optimize import LinearConstraint, minimize
+from sklearn.metrics.pairwise import rbf_kernel
 from support import learnable, three_metrics
 
 from bimlc import CSRLClassifier
@@ -66,6 +67,16 @@ def test_one_update_solves_any_single_row(seed):
     kernel, C = rng.uniform(0.1, 5, (1, 1)), 10 ** rng.uniform(-1, 2)
     primal, dual = solve_dual(kernel, signs, C, 0.1, 0, 1, seed).history[-1]
     assert primal == pytest.approx(dual, rel=1e-6)
+
+
+def test_each_width_of_a_grid_gets_its_own_kernel():
+    X, Y = learnable()
+    cache = {}
+    for scale in (1, 4, 16, 1):
+        model = CSRLClassifier(gamma_scale=scale, tol=1e-10).fit_cached(X, Y, cache)
+        kernel = rbf_kernel(X, gamma=scale / X.var(axis=0).sum())
+        expected = solve_dual(kernel, (2 * Y - 1).astype(np.int8), 1.0, 0.1, 1e-10, 300, seed=1)
+        np.testing.assert_allclose(model.decision_function(X), kernel @ expected.weights, atol=1e-3)
 
 
 def test_converges_with_many_labels_and_a_large_penalty(public):

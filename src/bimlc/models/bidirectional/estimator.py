@@ -29,6 +29,7 @@ class BiDirectionalClassifier(TransformerMixin, MultiLabelClassifier):
     rho : ρ, the weight of decoding the features. 0 gives the model "without g".
     alpha : the penalty on every weight matrix; the decoders' is scaled by η and ρ.
     activation : "sigmoid", or "linear" for the model "without σ".
+    init_scale : a factor on the initial weights. At 1, the pre-activations have variance 1.
     solver : "lbfgs", or "alternating" for the paper's Algorithm 1.
     max_iter : most iterations, or rounds of Algorithm 1.
     tol : stop once an iteration lowers the objective by less than this share.
@@ -47,10 +48,12 @@ class BiDirectionalClassifier(TransformerMixin, MultiLabelClassifier):
         "rho": NON_NEGATIVE,
         "alpha": POSITIVE,
         "activation": one_of("sigmoid", "linear"),
+        "init_scale": POSITIVE,
         "solver": one_of(*_SOLVERS),
         "max_iter": COUNT,
         "tol": NON_NEGATIVE,
     }
+    init_scale = 1.0  # for models that were saved without it
 
     def __init__(
         self,
@@ -61,6 +64,7 @@ class BiDirectionalClassifier(TransformerMixin, MultiLabelClassifier):
         rho: float = 1.0,
         alpha: float = 0.05,
         activation: str = "sigmoid",
+        init_scale: float = 1.0,
         solver: str = "lbfgs",
         max_iter: int = 50,
         tol: float = 1e-5,
@@ -72,6 +76,7 @@ class BiDirectionalClassifier(TransformerMixin, MultiLabelClassifier):
         self.rho = rho
         self.alpha = alpha
         self.activation = activation
+        self.init_scale = init_scale
         self.solver = solver
         self.max_iter = max_iter
         self.tol = tol
@@ -89,6 +94,7 @@ class BiDirectionalClassifier(TransformerMixin, MultiLabelClassifier):
         sigmoid = self.activation == "sigmoid"
         objective = Objective(problem, m, n, float(self.eta), float(self.rho), sigmoid)
         start = objective.random_start(np.random.default_rng(draw_seed(self.random_state)))
+        start *= self.init_scale
         with without_blas_threads():
             solution = _SOLVERS[self.solver](objective, start, self.max_iter, self.tol)
             objective.encode(solution.point)

@@ -20,7 +20,8 @@ class CSRLClassifier(MultiLabelClassifier):
     Parameters
     ----------
     C : the weight of the loss.
-    kernel : "rbf", with γ = 1 / the sum of the features' variances; or "linear", x·x′ + 1.
+    kernel : "rbf", exp(−γ‖x − x′‖²); or "linear", x·x′ + 1.
+    gamma_scale : γ, times the sum of the features' variances.
     smoothing : lowers each maximum by at most half of this, and makes the solution unique.
     tol : the duality gap to stop at, as a share of the gain over the all-zero model.
     max_iter : most passes over the rows.
@@ -36,16 +37,19 @@ class CSRLClassifier(MultiLabelClassifier):
     _rules: ClassVar[dict[str, Rule]] = {
         "C": POSITIVE,
         "kernel": one_of("rbf", "linear"),
+        "gamma_scale": POSITIVE,
         "smoothing": NON_NEGATIVE,
         "tol": NON_NEGATIVE,
         "max_iter": COUNT,
     }
+    gamma_scale = 1.0  # for models that were saved without it
 
     def __init__(
         self,
         C: float = 1.0,
         *,
         kernel: str = "rbf",
+        gamma_scale: float = 1.0,
         smoothing: float = 0.1,
         tol: float = 0.01,
         max_iter: int = 300,
@@ -53,6 +57,7 @@ class CSRLClassifier(MultiLabelClassifier):
     ) -> None:
         self.C = C
         self.kernel = kernel
+        self.gamma_scale = gamma_scale
         self.smoothing = smoothing
         self.tol = tol
         self.max_iter = max_iter
@@ -61,11 +66,8 @@ class CSRLClassifier(MultiLabelClassifier):
     def _fit(self, data: TrainingSet) -> None:
         require_kernel_memory(data.X.shape[0], bytes_per_entry=20)
         self.X_fit_ = data.X
-        self.gamma_ = natural_gamma(data.X) if self.kernel == "rbf" else None
-        dtype = np.float64 if is_small(data.Y) else np.float32
-        kernel = data.once(
-            (CSRLClassifier, self.kernel), lambda: np.ascontiguousarray(self._kernel(data.X), dtype)
-        )
+        self.gamma_ = self.gamma_scale * natural_gamma(data.X) if self.kernel == "rbf" else None
+        kernel = self._training_kernel(data)
         signs = np.ascontiguousarray(label_signs(data.Y).T)
         settings = float(self.C), float(self.smoothing), self.tol, self.max_iter
         solution = solve_dual(kernel, signs, *settings, draw_seed(self.random_state))
@@ -80,6 +82,15 @@ class CSRLClassifier(MultiLabelClassifier):
             "duality_gap": 1 - dual / primal,
             "share_of_zero_model": primal / solution.primal_at_zero,
         }
+
+    def _training_kernel(self, data: TrainingSet) -> Array:
+        X, key = data.X, (CSRLClassifier, self.kernel)
+        dtype = np.float64 if is_small(data.Y) else np.float32
+        if self.gamma_ is None:
+            return data.once(key, lambda: np.ascontiguousarray(self._kernel(X), dtype))
+        # A grid keeps only the distances: a kernel takes as much memory, and is quick to make.
+        distances = data.once(key, lambda: squared_distances(X, X).astype(dtype, copy=False))
+        return gaussian(distances, self.gamma_, dtype)
 
     def _kernel(self, X: Matrix) -> Array:
         if self.gamma_ is None:
