@@ -1,4 +1,4 @@
-"""Fast products of a fixed data matrix, and of its transpose, with dense matrices."""
+"""Fast products of a fixed data matrix, and of its transpose, with narrow dense matrices."""
 
 import numpy as np
 from numba import njit
@@ -6,56 +6,117 @@ from numpy.typing import DTypeLike
 from scipy import sparse
 
 from bimlc.models.arrays import Array, Matrix
+from bimlc.models.lanes import VECTOR_BYTES, add_scaled, load, store, zeros
 from bimlc.models.threads import run_in_parts
+
+_TILE_COLUMNS = 5  # a vector of sums for each, which fills AVX2's registers
 
 
 class Multiplier:
-    """M·R and Mᵀ·R for a dense or sparse M. On sparse M it beats SciPy, and it takes `out`."""
+    """M·R and Mᵀ·R for a dense or sparse M, each from a copy of M that is laid out for it."""
 
     def __init__(self, matrix: Matrix, dtype: DTypeLike) -> None:
         self.shape, self.dtype = matrix.shape, dtype
-        self._matrix = matrix.astype(dtype, copy=False)
-        # Row-major storage of the transpose pays for its memory: BLAS is a third faster on it.
-        transposed = self._matrix.T
-        self._transposed = transposed.tocsr() if sparse.issparse(matrix) else transposed.copy()
+        layout = _SparseRows if sparse.issparse(matrix) else _Panels
+        matrix = matrix.astype(dtype, copy=False)
+        self._matrix, self._transposed = layout(matrix), layout(matrix.T)
 
     def times(self, right: Array, out: Array | None = None) -> Array:
-        return _multiply(self._matrix, right, out)
+        if out is None:
+            out = np.empty((self.shape[0], right.shape[1]), self.dtype)
+        self._matrix.multiply(right.astype(self.dtype, copy=False), out)
+        return out
 
     def transposed_times(self, right: Array) -> Array:
-        return _multiply(self._transposed, right, None)
+        out = np.empty((self.shape[1], right.shape[1]), self.dtype)
+        self._transposed.multiply(right.astype(self.dtype, copy=False), out)
+        return out
 
 
-def _multiply(left: Matrix, right: Array, out: Array | None) -> Array:
-    right = right.astype(left.dtype, copy=False)
-    if not sparse.issparse(left):
-        return np.matmul(left, right, out=out)
-    if out is None:
-        out = np.empty((left.shape[0], right.shape[1]), left.dtype)
-    arguments = left.indptr, left.indices, left.data, np.ascontiguousarray(right), out
-    run_in_parts(_multiply_rows, left.shape[0], left.nnz * right.shape[1], *arguments)
-    return out
+class _Panels:
+    """A dense matrix in panels one vector high. BLAS would cut it up anew for every product."""
+
+    def __init__(self, matrix: Array) -> None:
+        self.panels = _in_strips(matrix.T, VECTOR_BYTES // matrix.itemsize)
+
+    def multiply(self, right: Array, out: Array) -> None:
+        strips = _in_tile_strips(right)
+        work = out.size * len(right)
+        run_in_parts(_multiply_panels, len(self.panels), work, self.panels, strips, out)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+class _SparseRows:
+    def __init__(self, matrix: Matrix) -> None:
+        rows = matrix.tocsr()
+        # Unsigned indices spare numba its checks for negative ones.
+        self.arrays = rows.indptr.astype(np.uint64), rows.indices.astype(np.uint32), rows.data
+        self.n_stored = rows.nnz
+
+    def multiply(self, right: Array, out: Array) -> None:
+        strips = _in_strips(right, 2 * VECTOR_BYTES // right.itemsize)
+        work = self.n_stored * right.shape[1]
+        run_in_parts(_multiply_rows, len(out), work, *self.arrays, strips, out)
+
+
+@njit(cache=True, nogil=True)
+def _in_tile_strips(matrix: Array) -> Array:
+    """Compiled for this one width, the copy is three times as fast."""
+    return _in_strips(matrix, _TILE_COLUMNS)
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _in_strips(matrix: Array, width: int) -> Array:
+    """The columns in contiguous strips, of shape (n_strips, n_rows, width). Zeros fill the last."""
+    n_rows, n_columns = matrix.shape
+    strips = np.empty((-(-n_columns // width), n_rows, width), matrix.dtype)
+    strips[n_columns // width :] = 0
+    for i in range(n_rows):
+        for s in range(n_columns // width):
+            for j in range(width):
+                strips[s, i, j] = matrix[i, np.uint64(s * width + j)]
+        for j in range(n_columns % width):
+            strips[-1, i, j] = matrix[i, np.uint64(n_columns // width * width + j)]
+    return strips
+
+
+@njit(cache=True, nogil=True)
+def _multiply_panels(start: int, stop: int, panels: Array, strips: Array, out: Array) -> None:
+    lanes = VECTOR_BYTES // out.itemsize
+    tile = np.empty((_TILE_COLUMNS, lanes), out.dtype)
+    for p in range(start, stop):
+        panel, top = panels[p], p * lanes
+        for s in range(len(strips)):
+            strip, left = strips[s], s * _TILE_COLUMNS
+            a = b = c = d = e = zeros(tile)
+            for k in range(len(panel)):
+                column = load(panel, k * lanes)
+                a = add_scaled(a, strip[k, 0], column)
+                b = add_scaled(b, strip[k, 1], column)
+                c = add_scaled(c, strip[k, 2], column)
+                d = add_scaled(d, strip[k, 3], column)
+                e = add_scaled(e, strip[k, 4], column)
+            for j, total in enumerate((a, b, c, d, e)):
+                store(tile, j * lanes, total)
+            for j in range(min(_TILE_COLUMNS, out.shape[1] - left)):
+                for i in range(min(lanes, out.shape[0] - top)):
+                    out[np.uint64(top + i), np.uint64(left + j)] = tile[j, i]
+
+
+@njit(cache=True, nogil=True)
 def _multiply_rows(
-    start: int, stop: int, indptr: Array, indices: Array, data: Array, right: Array, out: Array
+    start: int, stop: int, indptr: Array, indices: Array, data: Array, strips: Array, out: Array
 ) -> None:
-    width = right.shape[1]
-    total = np.empty(width, right.dtype)
+    lanes = VECTOR_BYTES // out.itemsize
+    width = 2 * lanes
+    totals = np.empty(len(strips) * width, out.dtype)
     for row in range(start, stop):
-        total[:] = 0
-        at, end = indptr[row], indptr[row + 1]
-        # Four entries at a time, since loading and storing `total` is the bottleneck.
-        while at + 4 <= end:
-            a, b, c, d = data[at], data[at + 1], data[at + 2], data[at + 3]
-            p, q, r, s = indices[at], indices[at + 1], indices[at + 2], indices[at + 3]
-            for j in range(width):
-                total[j] += a * right[p, j] + b * right[q, j] + c * right[r, j] + d * right[s, j]
-            at += 4
-        for entry in range(at, end):
-            a, p = data[entry], indices[entry]
-            for j in range(width):
-                total[j] += a * right[p, j]
-        for j in range(width):
-            out[row, j] = total[j]
+        for s in range(len(strips)):
+            a = b = zeros(totals)
+            for entry in range(indptr[row], indptr[row + 1]):
+                at = (s * strips.shape[1] + indices[entry]) * width
+                a = add_scaled(a, data[entry], load(strips, at))
+                b = add_scaled(b, data[entry], load(strips, at + lanes))
+            store(totals, s * width, a)
+            store(totals, s * width + lanes, b)
+        for j in range(out.shape[1]):
+            out[row, j] = totals[j]

@@ -11,6 +11,7 @@ from sklearn.model_selection import KFold
 
 from bimlc.models.arrays import Array, append_ones, is_small
 from bimlc.models.moc_cca.spectrum import Spectrum
+from bimlc.models.products import Multiplier
 from bimlc.models.ridge import conjugate_gradients
 
 _PER_LABEL_CS = 10 ** np.arange(-3, 2.25, 0.5)
@@ -26,12 +27,21 @@ class Logistic(NamedTuple):
     converged: bool
 
 
+class _Design(NamedTuple):
+    matrix: Multiplier
+    squared_norms: Array  # of its columns
+
+    @classmethod
+    def of(cls, design: Array) -> "_Design":
+        return cls(Multiplier(design, design.dtype), np.einsum("ij,ij->j", design, design))
+
+
 def fit_logistic(x: Spectrum, Y: Array, C: float | None, seed: int) -> Logistic:
     """Without `C`, choose it by held-out log-loss."""
     dtype, tol = (np.float64, 1e-12) if is_small(Y) else (np.float32, 1e-5)
     design, Y = append_ones(x.U * np.sqrt(x.e)).astype(dtype), Y.astype(dtype)
     Cs = np.full(Y.shape[1], C) if C else _choose_C(design, Y, seed)
-    weights, converged = _newton(design, Y, Cs, _base_rates(design, Y), tol)
+    weights, converged = _newton(_Design.of(design), Y, Cs, _base_rates(design, Y), tol)
     return Logistic(x.R @ weights[:-1], weights[-1].astype(np.float64), Cs, converged)
 
 
@@ -55,9 +65,9 @@ def _choose_C(design: Array, Y: Array, seed: int) -> Array:
 
 def _path(design: Array, Y: Array, Cs: Array) -> Iterator[Array]:
     """The weights at each C. Each solve starts on the line through the two before."""
-    start, last = _base_rates(design, Y), None
+    prepared, start, last = _Design.of(design), _base_rates(design, Y), None
     for C in Cs:
-        weights, _ = _newton(design, Y, np.full(Y.shape[1], C), start, tol=1e-4)
+        weights, _ = _newton(prepared, Y, np.full(Y.shape[1], C), start, tol=1e-4)
         yield weights
         start, last = weights if last is None else 2 * weights - last, weights
 
@@ -70,24 +80,23 @@ def _base_rates(design: Array, Y: Array) -> Array:
     return weights
 
 
-def _newton(design: Array, Y: Array, C: Array, start: Array, tol: float) -> tuple[Array, bool]:
+def _newton(design: _Design, Y: Array, C: Array, start: Array, tol: float) -> tuple[Array, bool]:
     """Iterate each label until Newton's step promises less than `tol` of its objective."""
     weights = start.copy()
-    penalty = np.outer(np.arange(len(start)) < len(start) - 1, 1 / C).astype(design.dtype)
-    squared_norms = np.einsum("ij,ij->j", design, design)
+    penalty = np.outer(np.arange(len(start)) < len(start) - 1, 1 / C).astype(start.dtype)
     active = np.flatnonzero(Y.min(axis=0) < Y.max(axis=0))
     for _ in range(_MAX_NEWTON_STEPS):
         if not len(active):
             return weights, True
         weights[:, active], promised = _newton_step(
-            design, squared_norms, *(a.take(active, axis=1) for a in (Y, penalty, weights))
+            *design, *(a.take(active, axis=1) for a in (Y, penalty, weights))
         )
         active = active[promised > tol]
     return weights, not len(active)
 
 
 def _newton_step(
-    design: Array, squared_norms: Array, Y: Array, penalty: Array, weights: Array
+    design: Multiplier, squared_norms: Array, Y: Array, penalty: Array, weights: Array
 ) -> tuple[Array, Array]:
     """One damped step for each label, and the share of the objective that it promised."""
 
@@ -95,14 +104,14 @@ def _newton_step(
         return _log_loss(logits, Y) + (penalty * W * W).sum(axis=0, dtype=np.float64) / 2
 
     def hessian_times(V: Array, labels: Array) -> Array:
-        moves = design @ V
+        moves = design.times(V)
         moves *= curvature.compress(labels, axis=1)
-        return design.T @ moves + penalty.compress(labels, axis=1) * V
+        return design.transposed_times(moves) + penalty.compress(labels, axis=1) * V
 
-    logits = design @ weights
+    logits = design.times(weights)
     probabilities = 0.5 + 0.5 * np.tanh(logits / 2)
     curvature = np.maximum(probabilities * (1 - probabilities), 1e-9)
-    gradient = design.T @ (probabilities - Y) + penalty * weights
+    gradient = design.transposed_times(probabilities - Y) + penalty * weights
     step, _ = conjugate_gradients(
         hessian_times,
         -gradient,
@@ -110,7 +119,7 @@ def _newton_step(
         tol=0.1,
         max_steps=20,
     )
-    before, logit_step = objective(logits, weights), design @ step
+    before, logit_step = objective(logits, weights), design.times(step)
     promised = -(gradient * step).sum(axis=0, dtype=np.float64)
     length = np.ones(Y.shape[1], design.dtype)
     for _ in range(20):
