@@ -5,6 +5,7 @@ import pytest
 from literal_model import LiteralModel
 from scipy import sparse
 from scipy.optimize import approx_fprime
+from scipy.special import expit
 from support import learnable
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -12,6 +13,7 @@ from bimlc import BiDirectionalClassifier
 from bimlc.models.bidirectional import blocks
 from bimlc.models.bidirectional.alternating import solve_alternating
 from bimlc.models.bidirectional.objective import Objective, Problem
+from bimlc.models.bidirectional.sigmoid import sigmoid_in_place
 from bimlc.models.threads import without_blas_threads
 
 VARIANTS = {  # m, n, η, ρ, sigmoid
@@ -67,6 +69,14 @@ def test_blocks_of_rows_add_up_to_the_whole(variant, storage, monkeypatch):
     expected, found = (value_and_gradient(objective, point) for objective in (whole, split))
     np.testing.assert_allclose(np.hstack(found), np.hstack(expected), atol=1e-8)
     assert split.quadratic_loss() == pytest.approx(whole.quadratic_loss())
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_the_sigmoid_is_scipys(dtype):
+    values = np.r_[np.linspace(-60, 60, 100_001), -1e30, 1e30].astype(dtype)
+    expected = expit(values.astype(np.float64))
+    sigmoid_in_place(values)
+    np.testing.assert_allclose(values, expected, rtol=0, atol=3 * np.finfo(dtype).eps)
 
 
 def test_the_number_of_threads_changes_no_result():

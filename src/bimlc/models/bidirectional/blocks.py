@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike
 from sklearn.utils import gen_even_slices
 
 from bimlc.models.arrays import Array, Matrix, inner
+from bimlc.models.bidirectional.sigmoid import sigmoid_in_place
 from bimlc.models.products import Multiplier
 
 _BLOCK_ROWS = 2048
@@ -68,15 +69,6 @@ class Block:
         for_W_x = self.X.transposed_times(slope[:, :m])
         for_W_y = self.Y.transposed_times(slope[:, m:])
         return np.concatenate([for_W_x, for_W_y, for_bias], axis=None, dtype=slope.dtype)
-
-
-def sigmoid_in_place(values: Array) -> Array:
-    """σ(a) = ½ + ½ tanh(a/2). NumPy vectorises tanh, and it cannot overflow."""
-    values *= 0.5
-    np.tanh(values, out=values)
-    values *= 0.5
-    values += 0.5
-    return values
 
 
 @njit(cache=True, nogil=True, fastmath=True)

@@ -3,12 +3,12 @@
 from typing import Any, ClassVar
 
 import numpy as np
+from scipy.special import expit
 from sklearn.base import TransformerMixin
 
 from bimlc.models.arrays import Array, Matrix, best_storage
 from bimlc.models.base import MultiLabelClassifier, TrainingSet, draw_seed
 from bimlc.models.bidirectional.alternating import solve_alternating
-from bimlc.models.bidirectional.blocks import sigmoid_in_place
 from bimlc.models.bidirectional.lbfgs import solve_lbfgs
 from bimlc.models.bidirectional.objective import Objective, Problem
 from bimlc.models.parameters import COUNT, COUNT_OR_ZERO, NON_NEGATIVE, POSITIVE, Rule, one_of
@@ -119,7 +119,8 @@ class BiDirectionalClassifier(TransformerMixin, MultiLabelClassifier):
 
     def _codes(self, X: Matrix) -> Array:
         codes = X @ self.code_coef_ + self.code_intercept_
-        sigmoid_in_place(codes[:, : self.n_sigmoid_codes_])
+        squashed = codes[:, : self.n_sigmoid_codes_]
+        expit(squashed, out=squashed)
         return codes
 
     def _scores(self, X: Matrix) -> Array:
