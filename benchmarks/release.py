@@ -61,9 +61,9 @@ def speed_up(timers, estimator, points, data):
     X, Y = data.X, data.Y
     enough_rows = 50_000 // Y.shape[1] + 1  # for the float32 code of large problems
     for timer in timers:  # compiles
-        seconds(timer, estimator, points[:1], X[:enough_rows], Y[:enough_rows])
+        seconds(timer, estimator, points[:1], X[:enough_rows, :100], Y[:enough_rows])
     runs = []
-    while len(runs) < 5 and np.sum(runs) < 3:
+    while len(runs) < 5 and np.sum(runs) < 1:
         runs.append([seconds(timer, estimator, points, X, Y) for timer in timers])
     release, today = np.min(runs, axis=0)
     return release / today
