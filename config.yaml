@@ -22,7 +22,7 @@ studies:
   replication:
     title: Li & Guo's bi-directional model, replicated
     paper: li-guo-2014
-    datasets: [corel5k, delicious, yeast, genbase, mirflickr]
+    datasets: [corel5k-gist, delicious, yeast, genbase, mirflickr, corel5k]
     methods: [br, cplst, moc-cca, ml-loc, csrl, bidirectional, bidirectional-s, bidirectional-z]
     compare_to: bidirectional
     protocol:
@@ -39,11 +39,11 @@ studies:
       scale: false
       tune_thresholds: true  # a paper's study never shows these; `extended` shares the cells
     sweeps:  # Figure 2
-      - datasets: [corel5k]
+      - datasets: [corel5k-gist]
         methods: [bidirectional, bidirectional-no-g, bidirectional-linear]
         grid: {eta: [0.1, 10], rho: [0.1, 10]}
         settings: {n_feature_codes: [20, 50, 100, 300], n_label_codes: [20]}
-      - datasets: [corel5k]
+      - datasets: [corel5k-gist]
         methods: [bidirectional, bidirectional-no-g, bidirectional-linear]
         grid: {eta: [0.1, 10], rho: [0.1, 10]}
         settings: {n_feature_codes: [50], n_label_codes: [60, 100, 140]}
@@ -53,11 +53,11 @@ studies:
     title: Do the verdicts on Li & Guo depend on our choices?
     paper: li-guo-2014-sensitivity
     sweeps:
-      - datasets: [corel5k]  # Figure 2, as in the replication
+      - datasets: [corel5k-gist]  # Figure 2, as in the replication
         methods: [bidirectional, bidirectional-no-g, bidirectional-linear]
         grid: {eta: [0.1, 10], rho: [0.1, 10]}
         settings: {n_feature_codes: [20, 50, 100, 300], n_label_codes: [20]}
-      - datasets: [corel5k]
+      - datasets: [corel5k-gist]
         methods: [bidirectional, bidirectional-no-g, bidirectional-linear]
         grid: {eta: [0.1, 10], rho: [0.1, 10]}
         settings: {n_feature_codes: [50], n_label_codes: [60, 100, 140]}
@@ -164,9 +164,10 @@ methods:
     estimator: bimlc.CSRLClassifier
     note: >-
       a reconstruction whose formulas no source confirms, with an RBF kernel and a slightly
-      smoothed loss.
+      smoothed loss. Selecting the kernel's width was added after the first results, in which one
+      fixed width starved it.
     max_rows: 20000
-    grid: {C: [0.1, 1, 10]}
+    grid: {gamma_scale: [1, 4, 16], C: [0.1, 1, 10]}
 
   bidirectional:
     label: Bi-directional
