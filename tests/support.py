@@ -8,9 +8,11 @@ import numpy as np
 from sklearn.metrics import f1_score, hamming_loss
 
 from bimlc import Dataset
-from bimlc.evaluation.specs import Splitting
+from bimlc.evaluation.predictions import Predictions
+from bimlc.studies.config.loading import load_config
+from bimlc.studies.planning.plan import make_plan
+from bimlc.studies.workspace import Workspace
 
-FOLDS = Splitting("folds", 5, 0.2, 0.2, None, 5000, drop_absent_labels=False, seed=0)
 ROOT = Path(__file__).parents[1]
 MIRROR = os.environ.get("BIMLC_MIRROR")
 if MIRROR and "://" not in MIRROR:  # tests change the working folder
@@ -28,6 +30,29 @@ def learnable(n_samples=80, n_features=7, n_labels=5, seed=0, density=1.0):
 def toy_dataset(n_samples):
     X, Y = learnable(n_samples)
     return Dataset(X, Y, [f"x{j}" for j in range(7)], list("abcde"))
+
+
+def write_songs(path="songs.csv", seed=0):
+    """60 rows of the features p to s, and the labels rock, jazz and folk."""
+    X, Y = learnable(60, 4, 3, seed)
+    np.savetxt(path, np.c_[X, Y], "%g", ",", header="p,q,r,s,rock,jazz,folk", comments="")
+    return {"path": str(path), "labels": 3}
+
+
+def plan_of(study, settings=None, root="."):
+    config = load_config(settings or {})
+    return make_plan(config, study, Workspace.at(root, config.mirror))
+
+
+def stored_cells(root="."):
+    """Each cell's file, and what changes when it is written again."""
+    files = Path(root, "results/jobs").rglob("[0-9]*.npz")
+    return {path: path.stat().st_mtime_ns for path in files}
+
+
+def predictions_of(Y, scores, training_counts=None):
+    counts = Y.sum(axis=0) if training_counts is None else training_counts
+    return Predictions(np.arange(len(Y)), Y, (scores > 0).astype(int), scores, counts, 100)
 
 
 def three_metrics(Y, predicted):

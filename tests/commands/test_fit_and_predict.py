@@ -1,4 +1,6 @@
 import os
+import re
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +10,7 @@ import skops.io
 from sklearn.preprocessing import FunctionTransformer
 
 from bimlc.archives import load_arrays, load_header, save_archive
+from bimlc.fitted.model_file import load_model
 from bimlc.plain_text import unguard
 from bimlc.studies.config.loading import load_config
 
@@ -52,6 +55,20 @@ def test_models_of_format_1_still_give_their_scores(bimlc, tickets, model):
     np.testing.assert_allclose(predictions().filter(like="score:"), expected, atol=1e-4)
 
 
+def test_a_default_model_of_format_1_with_a_forest_still_gives_its_scores(bimlc, folder):
+    shutil.copytree(SAVED / "forest", folder, dirs_exist_ok=True)
+    expected = predictions()
+    assert "forest" in load_model(Path("rules.bimlc"), load_config({})).estimator.experts_
+    bimlc("predict rules.bimlc new.csv")
+    pd.testing.assert_frame_equal(predictions(), expected, atol=1e-4)
+
+
+def test_any_metric_can_choose_the_model(bimlc, tickets):
+    assert re.search(
+        r"Held-out coverage: 1\.\d+ \(", bimlc(f"{FIT} --method cplst --metric coverage")
+    )
+
+
 def test_describe(bimlc, tickets):
     lines = [
         " ".join(line.split()) for line in bimlc("describe tickets.csv --labels tags").split("\n")
@@ -74,6 +91,9 @@ def test_describe(bimlc, tickets):
         ("describe nothing.csv", "nothing.csv: No such file"),
         ("predict tickets.csv new.csv", "tickets.csv is not a bimlc model"),
         ("run --methods bidirectional-no-g", "only on other data sets"),
+        ("run --metric micro-f1", "Did you mean 'micro_f1'"),
+        ("report yeast", "no results at yeast.*results/yeast.*replication"),
+        ("report extended --metric coverage", "no metric in these results named 'coverage'"),
         ("run --labels tags", "Name it with --data"),
         ("run --datasets yeest", "Did you mean 'yeast'"),
         ("run --data tickets.csv --labels tag", "no column 'tag'"),

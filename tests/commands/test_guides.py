@@ -12,10 +12,7 @@ from pathlib import Path
 import pytest
 from support import MIRROR, ROOT
 
-from bimlc.studies.results.about import TUNED
-from bimlc.studies.results.frames import KEY, SCORE_COLUMNS
-from bimlc.studies.results.results import Results, load_results
-from bimlc.studies.fingerprints import module_digest
+from bimlc.studies.results.results import load_results
 
 
 @pytest.fixture(scope="module")
@@ -54,9 +51,22 @@ def blocks(guide, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-def test_installed_code_has_the_clones_fingerprint(installed):
-    program = "from bimlc.studies.fingerprints import *; print(module_digest('evaluation.job'))"
-    assert installed(f'python -c "{program}"').strip() == module_digest("evaluation.job")
+def test_the_readmes_python_session(installed, folder, public):
+    public("emotions")
+    (session,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    Path("session.py").write_text(session)
+    assert re.search(r"emotions( +0\.\d+){2}", installed("python session.py"))
+
+
+def test_a_shipped_studys_report_and_the_wheels_contents(installed, folder):
+    assert "Report: report-extended-ranking-loss" in installed(
+        "bimlc report extended --metric ranking_loss"
+    )
+    page = Path("report-extended-ranking-loss/report.html").read_text()
+    assert "Mean ranks by ranking loss over 10 data sets" in page
+    program = "from importlib import metadata; print(*metadata.files('bimlc'))"
+    files = {Path(name).name for name in installed(f'python -c "{program}"').split()}
+    assert {"LICENSE", "gate.py", "publish.py"} & files == {"LICENSE"}
 
 
 def test_own_data(installed, tickets):

@@ -5,12 +5,13 @@ from pathlib import Path
 import pytest
 
 from bimlc.cli import _parser
-from bimlc.commands.request import requested_settings
+from bimlc.commands.dispatch import run_request
 from bimlc.studies.config.loading import load_config
+from bimlc.studies.config.request import settle
 
 
 def requested(options):
-    config = load_config(requested_settings(_parser().parse_args(["run", *options.split()])))
+    config = settle(run_request(_parser().parse_args(["run", *options.split()])))
     (name,) = config.default_studies
     return name, config.studies[name]
 
@@ -45,6 +46,13 @@ def test_a_new_method_joins(folder):
 
 def test_another_protocol_does_not_pass_for_the_replication():
     assert requested("--scale")[0] == "yeast-scale-true"
+
+
+def test_any_metric_can_count_most():
+    name, study = requested("--metric coverage")
+    assert (study.rank_by, study.metrics[-1], study.protocol.select_by[-1]) == ("coverage",) * 3
+    assert name != "yeast"
+    assert requested("--metric macro_f1")[1].protocol == requested("")[1].protocol
 
 
 def test_a_test_file_in_the_config_replaces_the_folds(folder):

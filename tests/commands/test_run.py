@@ -1,37 +1,56 @@
 """Whole runs, in processes of their own."""
 
-import os
-import shutil
 import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
+from snakemake.scheduling.job_scheduler import JobScheduler
+from support import ROOT, stored_cells
+
+from bimlc import load_results
 
 METHODS = """
-import os, time
+import ctypes, os, signal, time
 from pathlib import Path
 from sklearn.linear_model import Ridge
 
 class Gated(Ridge):
+    calls = 0
+
     def fit(self, X, Y):
-        Path("reached").touch()
-        while Path("wait").exists():
+        Gated.calls += 1
+        while Gated.calls == 3 and Path("wait").exists():  # in the second fold
+            Path("pid").write_text(str(os.getpid()))
             time.sleep(0.05)
-        if Path("full").exists():
-            raise OSError(28, os.strerror(28))
+        return super().fit(X, Y)
+
+class Faulty(Ridge):
+    def __init__(self, fault=None):
+        super().__init__()
+        self.fault = fault
+
+    def fit(self, X, Y):
+        if self.fault == "segfault":
+            ctypes.string_at(0)
+        if self.fault == "memory":
+            os.kill(os.getpid(), signal.SIGKILL)
+        if self.fault == "disk":
+            Path("/dev/full").write_text("x")
+        while self.fault == "slow":
+            pass
         return super().fit(X, Y)
 """
 CONFIG = """
 methods:
-  bidirectional: {grid: {eta: [1, 10]}, params: {n_feature_codes: 3, n_label_codes: 2}}
   "<b>$(touch hacked)": {estimator: "methods.py:Gated"}
 studies:
   own-data:
-    methods: [bidirectional]
-    protocol: {n_splits: 2, splits_per_job: 2, impute: true}
+    methods: []
+    protocol: {n_splits: 2, impute: true}
 """
 COMMAND = [sys.executable, "-m", "bimlc", "run", "--data=tickets.csv", "--labels=tags"]
 COMMAND += ["--config=my.yaml"]
@@ -44,68 +63,123 @@ def files(tickets):
     Path("my.yaml").write_text(CONFIG)
 
 
-def run(*options):
-    return subprocess.run([*COMMAND, *options], capture_output=True, text=True, timeout=300)
+def run(*options, command=COMMAND):
+    return subprocess.run([*command, *options], capture_output=True, text=True, timeout=300)
 
 
-def jobs():
-    return {path: path.stat().st_ino for path in Path("results/jobs").rglob("[0-9]*.npz")}
-
-
-def start_and_hold():
-    """A run whose first job is done, and whose second is waiting."""
-    Path("wait").touch()
-    Path("reached").unlink(missing_ok=True)
-    process = subprocess.Popen(COMMAND, start_new_session=True, stderr=subprocess.PIPE, text=True)
+def wait_for(condition):
     deadline = time.monotonic() + 300
-    while not (Path("reached").exists() and jobs()):
-        assert process.poll() is None
+    while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.1)
-    return process
 
 
-@pytest.mark.skipif(os.cpu_count() < 2, reason="needs two jobs at a time")
-def test_nothing_is_lost_to_a_kill_ctrl_c_or_a_failure():
-    process = start_and_hold()
-    finished = jobs()
-    second = run()
-    os.killpg(process.pid, signal.SIGKILL)
-    process.communicate()
-    assert second.returncode == 1
-    assert "Another run is working" in second.stderr
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
-    process = start_and_hold()
-    os.killpg(process.pid, signal.SIGINT)
-    assert "Stopped. The same command goes on" in process.communicate()[1]
-    assert process.returncode == 130
 
-    Path("wait").rename("full")
-    failed = run()
-    assert failed.returncode == 1
-    assert "No space left on device" in failed.stdout
-    assert "Traceback" not in failed.stderr
-    assert "Missing results" in (STUDY / "report.html").read_text()
-    assert "bidirectional" in (STUDY / "scores.csv").read_text()
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_no_process_outlives_the_run_and_no_finished_cell_is_lost(number):
+    Path("wait").touch()
+    process = subprocess.Popen(COMMAND, stderr=subprocess.PIPE, text=True)
+    wait_for(lambda: Path("pid").exists() or process.poll() is not None)
+    descendants, finished = psutil.Process(process.pid).children(recursive=True), stored_cells()
+    assert len(finished) == 1
+    if number == signal.SIGKILL:
+        assert "Another run is working" in run().stderr
 
-    Path("full").unlink()
+    process.send_signal(number)
+    said = process.communicate()[1]
+    wait_for(lambda: all(map(has_ended, descendants)))
+    assert int(Path("pid").read_text() or descendants[-1].pid) in [p.pid for p in descendants]
+    if number != signal.SIGINT:
+        return
+    assert (process.returncode, "Stopped. The same command goes on" in said) == (130, True)
+
+    Path("wait").unlink()
     resumed = run()
     assert resumed.returncode == 0
-    assert "bimlc fit tickets.csv --method=" in resumed.stdout or "'--method=<b>" in resumed.stdout
-    assert finished.items() < jobs().items()
-    page, scores = (STUDY / "report.html").read_text(), (STUDY / "scores.csv").read_text()
-    assert "&lt;b&gt;$(touch hacked)" in page
-    assert "Missing results" not in page
+    assert "bimlc fit tickets.csv '--method=<b>" in resumed.stdout
+    assert finished.items() < stored_cells().items()
+    assert "&lt;b&gt;$(touch hacked)" in (STUDY / "report.html").read_text()
     assert not Path("hacked").exists()
 
-    shutil.rmtree("results")
-    assert run("--cores=1").returncode == 0
-    assert (STUDY / "scores.csv").read_text() == scores
+
+def test_each_failure_is_named_and_costs_only_its_own_cells():
+    Path("my.yaml").write_text("""
+methods:
+  memory: {estimator: "methods.py:Faulty", params: {fault: memory}}
+  disk: {estimator: "methods.py:Faulty", grid: {fault: [disk, none]}}
+  slow: {estimator: "methods.py:Faulty", params: {fault: slow}}
+  swept: {estimator: "methods.py:Faulty"}
+studies:
+  own-data:
+    methods: [cplst, memory, disk]
+    protocol: {n_splits: 2, impute: true}
+    sweeps:
+      - {methods: [slow], max_seconds: 1}
+      - {methods: [swept], settings: {fault: [segfault, none]}, first_splits: 1}
+""")
+    failed = run()
+    assert failed.returncode == 1
+    assert "Traceback" not in failed.stderr
+    holes = {hole.method: hole.reason for hole in load_results(STUDY).about.holes}
+    causes = {"memory": "out of memory", "disk": "disk is full", "slow": "more than 1 s"}
+    for method, cause in (causes | {"swept": "segmentation fault"}).items():
+        assert cause in holes.pop(method)
+        assert cause in failed.stdout
+    assert holes == {}
+    assert sorted(path.parent.name for path in stored_cells()) == [
+        "cplst",
+        "cplst",
+        "slow",
+        "swept",
+    ]
+    assert "Missing results" in (STUDY / "report.html").read_text()
+
+
+def test_snakemake_runs_the_same_cells_and_keeps_the_last_report():
+    Path("my.yaml").write_text("""
+datasets: {tickets: {path: tickets.csv, labels: tags}}
+methods: {mine: {estimator: "methods.py:Gated"}}
+studies: {mine: {datasets: [tickets], methods: [mine], protocol: {n_splits: 2, impute: true}}}
+""")
+    snakemake = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "mine",
+        "--cores=1",
+        f"--snakefile={ROOT}/Snakefile",
+    ]
+    snakemake += ["--configfile=my.yaml"]
+    assert run(command=snakemake).returncode == 0
+    cells, scores = stored_cells(), Path("results/mine/scores.csv").read_text()
+    assert "Nothing to be done" in run(command=snakemake).stderr
+    assert run(command=[*COMMAND[:4], "--config=my.yaml"]).returncode == 0
+    assert stored_cells() == cells
+
+    Path("my.yaml").write_text(
+        Path("my.yaml").read_text().replace("protocol:", "metrics: [micro_f1, bad], protocol:")
+        + "metrics: {bad: {function: math.hypot, better: lower}}"
+    )
+    assert "The metric 'bad' failed" in run(command=snakemake).stdout
+    assert Path("results/mine/scores.csv").read_text() == scores
+    assert Path("results/mine/tables/micro-f1.tex").exists()
+
+
+def test_the_private_attribute_that_the_workflow_sets_still_exists():
+    assert "scheduler._schedule_reevalutation =" in (ROOT / "workflow/rules/common.smk").read_text()
+    assert callable(JobScheduler._schedule_reevalutation)
 
 
 def test_a_method_that_cannot_take_the_rows_is_left_out_with_a_notice():
-    Path("my.yaml").write_text(CONFIG.replace('Gated"}', 'Gated", max_rows: 100}'))
+    config = CONFIG.replace('Gated"}', 'Gated", max_rows: 100}')
+    Path("my.yaml").write_text(config.replace("methods: []", "methods: [cplst]"))
     result = run()
     assert result.returncode == 0
     assert "Left out as too slow or too large for 120 rows: <b>" in result.stderr
-    assert [path.parent.name for path in jobs()] == ["bidirectional"]
+    assert {path.parent.name for path in stored_cells()} == {"cplst"}

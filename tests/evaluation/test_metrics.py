@@ -1,39 +1,105 @@
+"""Each metric against scikit-learn or its definition, with ties, and empty rows and labels."""
+
+from functools import partial
+from math import log
+
 import numpy as np
 import pytest
-from sklearn import metrics
-from support import three_metrics
+from sklearn import metrics as sk
+from support import ROOT, predictions_of
 
-from bimlc.evaluation.metrics import score_predictions, score_rankings, score_rows
+from bimlc.evaluation.metrics.metric import Metric, MetricError
+from bimlc.evaluation.metrics.table import METRICS
+
+pytestmark = pytest.mark.filterwarnings("ignore:No positive class")
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_agrees_with_scikit_learn_also_under_ties_and_empty_rows(seed):
+def top(y, s, k, worth):
+    """Of tied labels, the least worth come first."""
+    return sorted(range(len(y)), key=lambda j: (-s[j], y[j] * worth[j]))[:k]
+
+
+def precision_at(k, Y, S):
+    return np.mean([y[top(y, s, k, y)].sum() / k for y, s in zip(Y, S, strict=True)])
+
+
+def psp_at(k, Y, S):
+    """Jain, Prabhu and Varma (2016), for 100 training rows in which label j occurs j² times."""
+    C = (log(100) - 1) * 2.5**0.55
+    worth = np.array([1 + C * np.exp(-0.55 * log(j**2 + 1.5)) for j in range(Y.shape[1])])
+    reached = sum((y * worth)[top(y, s, k, worth)].sum() for y, s in zip(Y, S, strict=True))
+    return reached / sum(sum(sorted(y * worth)[-k:]) for y in Y)
+
+
+def macro_auc(Y, S):
+    return np.mean([sk.roc_auc_score(y, s) for y, s in zip(Y.T, S.T, strict=True) if np.ptp(y)])
+
+
+OF_LABELS = {
+    "hamming_loss": sk.hamming_loss,
+    "subset_accuracy": sk.accuracy_score,
+    "example_f1": partial(sk.f1_score, average="samples", zero_division=0),
+    "jaccard": partial(sk.jaccard_score, average="samples", zero_division=0),
+    **{
+        f"{average}_{kind}": partial(getattr(sk, f"{kind}_score"), average=average, zero_division=0)
+        for average in ("macro", "micro")
+        for kind in ("f1", "precision", "recall")
+    },
+}
+OF_SCORES = {
+    "ranking_loss": sk.label_ranking_loss,
+    "ranking_average_precision": sk.label_ranking_average_precision_score,
+    "coverage": sk.coverage_error,
+    "one_error": lambda Y, S: np.mean(((S.max(axis=1, keepdims=True) == S) & (Y == 0)).any(axis=1)),
+    "macro_auc": macro_auc,
+    "micro_auc": partial(sk.roc_auc_score, average="micro"),
+    "macro_average_precision": sk.average_precision_score,
+    "micro_average_precision": partial(sk.average_precision_score, average="micro"),
+    **{f"precision_at_{k}": partial(precision_at, k) for k in (1, 3, 5)},
+    **{f"ndcg_at_{k}": partial(sk.ndcg_score, k=k) for k in (1, 3, 5)},
+    **{f"psp_at_{k}": partial(psp_at, k) for k in (1, 3, 5)},
+}
+
+
+def test_every_metric_has_an_oracle_and_a_row_in_the_docs():
+    assert {*OF_LABELS, *OF_SCORES} == {name for name, m in METRICS.items() if m.needs != "model"}
+    page = (ROOT / "docs/metrics.md").read_text()
+    assert [name for name in METRICS if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_each_agrees_with_its_oracle(seed):
     rng = np.random.default_rng(seed)
-    shape = 25, rng.integers(2, 9)
+    shape = 25, rng.integers(3, 9)
     Y = (rng.random(shape) < rng.random((25, 1))).astype(int)
+    Y[0], Y[1] = 0, 1
+    Y[:, -1] *= seed % 2
     scores = rng.normal(size=shape).round(seed % 3)
-    predicted = (scores > 0).astype(int)
-    assert list(score_predictions(Y, predicted).values()) == pytest.approx(
-        three_metrics(Y, predicted)
-    )
-    assert score_rows(Y, predicted) == pytest.approx(
-        {
-            "subset_accuracy": metrics.accuracy_score(Y, predicted),
-            "example_f1": metrics.f1_score(Y, predicted, average="samples", zero_division=0),
-        }
-    )
-    ranked = score_rankings(Y, scores)
-    assert ranked["ranking_loss"] == pytest.approx(metrics.label_ranking_loss(Y, scores))
-    precision = metrics.label_ranking_average_precision_score(Y, scores)
-    assert ranked["ranking_average_precision"] == pytest.approx(precision)
+    predictions = predictions_of(Y, scores, np.arange(shape[1]) ** 2)
+    expected = {name: oracle(Y, predictions.predicted) for name, oracle in OF_LABELS.items()}
+    expected |= {name: oracle(Y, scores) for name, oracle in OF_SCORES.items()}
+    assert {name: METRICS[name](predictions) for name in expected} == pytest.approx(expected)
 
 
-def test_precision_at_k_gives_no_credit_for_a_tie():
-    Y = np.array([[1, 0, 1, 0], [1, 0, 0, 0]])
-    ranked = score_rankings(Y, np.array([[0.9, 0.5, 0.2, 0.1], [0.0, 0.0, 0.0, 0.0]]))
-    assert [ranked[f"precision_at_{k}"] for k in (1, 3, 5)] == [1 / 2, 2 / 6, 3 / 10]
+@pytest.mark.parametrize("name", [*OF_LABELS, *OF_SCORES])
+def test_each_prefers_the_truth_to_its_opposite(name):
+    Y, metric = (np.random.default_rng(0).random((30, 9)) < 0.3).astype(int), METRICS[name]
+    right, wrong = (metric(predictions_of(Y, sign * (Y - 0.5))) for sign in (1, -1))
+    assert metric.sign * (right - wrong) > 0
 
 
 def test_one_label_is_not_taken_for_two_classes():
-    Y, predicted = np.array([[1], [0], [0], [0]]), np.array([[1], [1], [0], [0]])
-    assert score_predictions(Y, predicted)["micro_f1"] == 2 / 3
+    predictions = predictions_of(np.array([[1], [0], [0], [0]]), np.array([[2], [1], [-1], [-1]]))
+    assert [METRICS[name](predictions) for name in ("micro_f1", "macro_auc")] == [2 / 3, 1]
+
+
+def test_an_auc_without_both_classes_is_undefined():
+    assert np.isnan(METRICS["macro_auc"](predictions_of(np.zeros((3, 2), int), np.eye(3, 2))))
+
+
+@pytest.mark.parametrize(
+    ("function", "message"), [("math.hypot", "failed. TypeError"), ("numpy.divide", "failed")]
+)
+def test_a_users_function_that_gives_no_number_is_named(function, message):
+    with pytest.raises(MetricError, match=f"'mine' {message}"):
+        Metric("mine", "", "scores", function)(predictions_of(np.eye(2), np.ones((2, 2))))

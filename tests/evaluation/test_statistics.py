@@ -28,6 +28,15 @@ def test_ties_share_a_rank_and_a_missing_result_comes_last():
     assert statistics.ranks(np.array([[np.nan, 0.2, 0.7, 0.7]])).tolist() == [[4, 3, 1.5, 1.5]]
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_ranks_and_friedmans_test_agree_with_scipy_under_ties(seed):
+    merits = np.random.default_rng(seed).integers(0, 4, (9, 5)).astype(float)
+    ranked = statistics.ranks(merits)
+    assert (ranked == stats.rankdata(-merits, axis=1)).all()
+    expected = stats.friedmanchisquare(*merits.T).pvalue
+    assert statistics.friedman_p_value(ranked) == pytest.approx(expected)
+
+
 def test_rank_tests_on_a_unanimous_order():
     ranked = np.tile([1.0, 2, 3], (8, 1))
     assert statistics.friedman_p_value(ranked) == pytest.approx(np.exp(-8))  # χ² = 16, 2 degrees

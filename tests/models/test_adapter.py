@@ -1,6 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn.base import BaseEstimator
 from sklearn.ensemble import ExtraTreesRegressor, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.naive_bayes import GaussianNB
@@ -43,6 +45,54 @@ def test_foreign_estimators_learn_despite_constant_labels(estimator, container):
     assert (predicted[:, [0, -1]] == [0, 1]).all()
     assert three_metrics(Y[150:, 1:-1], predicted[:, 1:-1])[2] > 0.55
     assert np.mean((scores > 0) == predicted) > 0.9
+
+
+class Halves(BaseEstimator):
+    """Gives its probabilities through `form`."""
+
+    def __init__(self, form=np.array):
+        self.form = form
+
+    def fit(self, X, Y):
+        return self
+
+    def predict(self, X):
+        return np.tile([0, 1], (len(X), 1))
+
+    def predict_proba(self, X):
+        return self.form(np.tile([0.25, 0.75], (len(X), 1)))
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        np.ndarray.tolist,
+        list,
+        pd.DataFrame,
+        sparse.csr_array,
+        lambda P: [np.c_[1 - p, p] for p in P.T],
+        lambda P: [np.c_[1 - p, p].tolist() for p in P.T],
+    ],
+)
+@pytest.mark.parametrize("n_rows", [2, 3])
+def test_probabilities_count_in_any_container(form, n_rows):
+    model = Adapter(Halves(form)).fit(np.eye(2), np.eye(2, dtype=int))
+    assert model.decision_function(np.ones((n_rows, 2))).tolist() == [[-0.25, 0.25]] * n_rows
+
+
+@pytest.mark.parametrize("error", [AttributeError, NotImplementedError, TypeError])
+def test_a_fault_in_predict_proba_is_not_taken_for_its_absence(error):
+    def fail(probabilities):
+        raise error("mine")
+
+    with pytest.raises(error, match="mine"):
+        Adapter(Halves(fail)).fit(np.eye(2), np.eye(2, dtype=int)).decision_function(np.eye(2))
+
+
+def test_only_wrappers_that_cannot_give_probabilities_lack_scores():
+    X, Y = learnable()
+    lacking = [type(e).__name__ for e in OTHERS if not Adapter(e).fit(X, Y).has_scores()]
+    assert lacking == ["BinaryRelevance", "RakelO"]
 
 
 @pytest.mark.parametrize("forest", FORESTS, ids=lambda e: type(e).__name__)

@@ -4,9 +4,9 @@ import io
 import pytest
 from support import compile_latex
 
+from bimlc.plain_text import guard, unguard
 from bimlc.reporting.document import Entry, Table
 from bimlc.reporting.formats import to_csv, to_latex, to_markdown, to_text
-from bimlc.plain_text import guard, unguard
 
 NAMES = [
     "=1+1",

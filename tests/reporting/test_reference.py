@@ -4,18 +4,15 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from support import compile_latex
+from pages import outdated_files
+from support import compile_latex, plan_of
 
 from bimlc.errors import UserError
 from bimlc.papers.li_guo_2014.audit import audit
-from bimlc.reporting.render import render
-from bimlc.studies.results.about import TUNED
-from bimlc.studies.results.frames import KEY, SCORE_COLUMNS
-from bimlc.studies.results.results import Results, load_results
-from bimlc.studies.config.loading import load_config
+from bimlc.reporting.formats import to_latex
+from bimlc.reporting.render import compose, render
+from bimlc.studies.results.results import load_results
 from bimlc.studies.workspace import REFERENCE
-from bimlc.studies.planning.plan import make_plan
-from bimlc.studies.publishing import outdated_files
 
 STUDIES = ["replication", "sensitivity", "label-space", "extended"]
 
@@ -27,12 +24,15 @@ def test_tables_and_docs_are_what_the_scores_render_to():
 @pytest.mark.parametrize("name", STUDIES)
 def test_the_reference_is_a_whole_run_of_todays_config(name):
     about = load_results(REFERENCE / name).about
-    for run in make_plan(load_config({}), name).runs:
-        assert run.identity in about["jobs"][run.dataset][run.method]
+    planned = [(s.dataset, s.method, s.setting, s.key, s.n_folds) for s in plan_of(name).series]
+    assert planned == [(s.dataset, s.method, s.setting, s.key, s.n_folds) for s in about.series]
+    assert (about.failures, about.borrowed) == ([], [])
 
 
 def test_every_latex_table_compiles(tmp_path, pdflatex):
-    tables = [file.read_text() for file in REFERENCE.glob("*/tables/*.tex")]
+    tables = [
+        to_latex(table) for name in STUDIES for table in compose(load_results(name)).all_tables
+    ]
     assert len(tables) > 40
     assert compile_latex(pdflatex, tmp_path, tables) == ""
 
@@ -57,8 +57,8 @@ def test_the_page_stands_alone_and_keeps_names_as_text(tmp_path):
     folder = shutil.copytree(REFERENCE / "replication", tmp_path / "study")
     about = (folder / "study.json").read_text()
     (folder / "study.json").write_text(about.replace('"BR"', '"<script>$x^$</script>"'))
-    render(folder)
-    page = (folder / "report.html").read_text()
+    render(load_results(folder), tmp_path)
+    page = (tmp_path / "report.html").read_text()
     assert "&lt;script&gt;$x^$" in page
     assert "<script" not in page
     assert page.count("src=") == page.count('src="data:') == 3

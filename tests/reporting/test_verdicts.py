@@ -7,15 +7,15 @@ import pandas as pd
 import pytest
 from sklearn.metrics import f1_score
 
+from bimlc.papers.chen_lin_2012.replication import by_one_standard_error
 from bimlc.papers.claims import Claim, Paper, judge
+from bimlc.papers.li_guo_2014.audit import hamming_range
 from bimlc.reporting.comparison import comparison_table
 from bimlc.reporting.document import as_entry
-from bimlc.papers.li_guo_2014.audit import hamming_range
-from bimlc.papers.chen_lin_2012.replication import by_one_standard_error
-from bimlc.studies.results.about import TUNED
-from bimlc.studies.results.frames import KEY, SCORE_COLUMNS
-from bimlc.studies.results.results import Results, load_results
-from bimlc.studies.config.sections import Protocol
+from bimlc.studies.config.sections import Study
+from bimlc.studies.results.about import About, DataRecord, MethodRecord
+from bimlc.studies.results.frames import SCORE_COLUMNS
+from bimlc.studies.results.results import Results
 
 WOBBLE = np.array([-2, -1, 0, 1, 2]) / 1000  # the 95 % interval of this is ±0.0029
 
@@ -26,13 +26,11 @@ def results(gaps, metric="micro_f1"):
         [dataset, method, "", metric, fold, metric, 0.5 + (gap + WOBBLE[fold]) * (method == "a")]
         for (dataset, gap), method, fold in product(gaps.items(), "ab", range(5))
     ]
-    about = {
-        "study": {"datasets": list(gaps), "rank_by": metric, "compare_to": "b", "metrics": [metric]}
-        | {"protocol": Protocol().model_dump()},
-        "datasets": {dataset: {"test_share": 0.2} for dataset in gaps},
-        "methods": {name: {"label": name, "note": None, "settings": [""]} for name in "ab"},
-        "borrowed": [],
-    }
+    about = About.model_construct(
+        study=Study(datasets=list(gaps), rank_by=metric, compare_to="b", metrics=[metric]),
+        datasets={dataset: DataRecord.model_construct(test_share=0.2) for dataset in gaps},
+        methods={name: MethodRecord(estimator="", settings=[""]) for name in "ab"},
+    )
     return Results(about, pd.DataFrame(rows, columns=SCORE_COLUMNS), pd.DataFrame())
 
 

@@ -1,19 +1,34 @@
 import pytest
+import yaml
+from support import plan_of
 
 from bimlc.errors import ConfigError
 from bimlc.studies.config.loading import load_config, read_settings
-from bimlc.studies.planning.plan import make_plan
+from bimlc.studies.workspace import SHIPPED
 
 
 def grids(settings, study, method):
-    runs = make_plan(load_config(settings), study).runs
-    return {r.dataset: r.job.recipe.grid for r in runs if r.method == method and r.settings == [""]}
+    series = plan_of(study, settings).series
+    return {s.dataset: s.recipe.grid for s in series if s.method == method and not s.setting}
+
+
+def test_the_shipped_config_has_no_anchors():
+    tokens = yaml.scan((SHIPPED / "config.yaml").read_text())
+    assert not [token for token in tokens if isinstance(token, yaml.AnchorToken)]
+
+
+def test_a_method_extends_another_and_a_change_to_a_shipped_one_stays_with_it():
+    changes = {"bidirectional": {"params": {"alpha": 1}}, "mine": {"extends": "bidirectional"}}
+    methods = load_config({"methods": changes}).methods
+    assert (methods["mine"].params, methods["mine"].label) == ({"alpha": 1}, None)
+    assert methods["bidirectional-s"].params == {"n_label_codes": 0}
 
 
 def test_the_bidirectional_grids_are_the_papers():
     weights = {"eta": [0.1, 1, 10, 100], "rho": [0.1, 1, 10, 100]}
     widths = {
         "corel5k": ([20, 50, 100], [20, 60, 80]),
+        "corel5k-gist": ([20, 50, 100], [20, 60, 80]),
         "delicious": ([20, 50, 100], [20, 50, 100]),
         "yeast": ([20, 50], [5, 10]),
         "genbase": ([20, 50, 100], [5, 10]),
@@ -36,6 +51,10 @@ def test_a_users_grid_replaces_ours_and_exponents_are_numbers():
     [
         ({"studies": {"mine": {"metrics": ["micro-f1"]}}}, "Did you mean 'micro_f1'"),
         ({"studies": {"mine": {"metrics": ["macro_f1"]}}}, "`rank_by` is micro_f1"),
+        ({"studies": {"mine": {"protocol": {"select_by": ["auc"]}}}}, "no metric 'auc'"),
+        ({"studies": {"mine": {"paper": "li-guo"}}}, "no paper 'li-guo'"),
+        ({"metrics": {"jaccard": {"function": "a.b", "better": "lower"}}}, "a built-in one's"),
+        ({"metrics": {"cost": {"function": "a.b"}}}, "metrics.cost.better"),
         ({"method": {}}, "method: unknown key"),
         ({"methods": {"br": {"gird": {}}}}, "methods.br.gird: unknown key"),
         ({"methods": {"br": {"grid": {"C": []}}}}, "methods.br.grid.C"),

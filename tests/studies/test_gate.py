@@ -1,33 +1,21 @@
 from dataclasses import replace
 
+import gate
 import numpy as np
 import pytest
-from support import MIRROR, ROOT
+from support import ROOT, plan_of
 
 from bimlc.models import binary_relevance
 from bimlc.models.bidirectional import objective
 from bimlc.models.label_space import core
-from bimlc.studies.results.about import TUNED
-from bimlc.studies.results.frames import KEY, SCORE_COLUMNS
-from bimlc.studies.results.results import Results, load_results
-from bimlc.studies import gate
-from bimlc.studies.config.loading import load_config
-from bimlc.studies.workspace import REFERENCE
-from bimlc.studies.planning.plan import make_plan
-from bimlc.studies.preparation import ensure_prepared
-
-
-@pytest.fixture(autouse=True)
-def in_the_clone(monkeypatch):
-    monkeypatch.chdir(ROOT)
+from bimlc.studies.results.results import load_results
 
 
 def failures(method, study="replication"):
-    plan, reference = make_plan(load_config({}), study), load_results(REFERENCE / study)
-    yeast = {"yeast": gate.SLICES[study]["yeast"]}
-    refits = [r for r in gate.plan_refits(plan, reference, yeast) if r.run.method == method]
-    ensure_prepared(refits[0].run.split.data, MIRROR)
-    return [str(check) for refit in refits for check in gate.check_refit(refit) if not check.passes]
+    plan, yeast = plan_of(study, root=ROOT), {"yeast": gate.SLICES[study]["yeast"]}
+    refits = gate.plan_refits(plan, load_results(study), yeast)
+    checks = (gate.check_refit(refit) for refit in refits if refit.cell.series.method == method)
+    return [str(check) for own in checks for check in own if not check.passes]
 
 
 def halve_C(monkeypatch):
@@ -62,13 +50,13 @@ def test_a_subtly_wrong_model_fails(monkeypatch, method, break_it):
 @pytest.mark.parametrize("method", ["br", "ml-loc"])
 @pytest.mark.parametrize("seed", range(2))
 def test_noise_in_the_last_digit_passes(monkeypatch, method, seed):
-    load, rng = gate.load_dataset, np.random.default_rng(seed)
+    prepare, rng = gate.prepare_task, np.random.default_rng(seed)
 
-    def load_with_noise(path):
-        data = load(path)
-        return replace(data, X=data.X * rng.normal(1, 1e-7, data.X.shape))
+    def prepare_with_noise(*arguments):
+        data, folds = prepare(*arguments)
+        return replace(data, X=data.X * rng.normal(1, 1e-7, data.X.shape)), folds
 
-    monkeypatch.setattr(gate, "load_dataset", load_with_noise)
+    monkeypatch.setattr(gate, "prepare_task", prepare_with_noise)
     assert failures(method, "extended") == []
 
 
@@ -80,8 +68,8 @@ def test_right_predictions_in_a_wrong_order_fail(monkeypatch):
 
 
 def test_a_moved_or_missing_mean_fails():
-    reference = load_results(REFERENCE / "replication")
+    reference = load_results("replication")
     scores = reference.scores[reference.scores["method"] != "csrl"].copy()
     scores.loc[scores["method"] == "br", "value"] += 0.02
     checks = gate.check_means(replace(reference, scores=scores), reference)
-    assert {check.cell.split()[3] for check in checks if not check.passes} == {"br", "csrl"}
+    assert {check.name.split()[3] for check in checks if not check.passes} == {"br", "csrl"}

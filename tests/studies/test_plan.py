@@ -1,95 +1,161 @@
-"""A change reruns just what depends on it."""
+"""A cell's key changes with what can change its predictions, and with nothing else."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import pytest
+from support import plan_of, write_songs
 
 from bimlc.errors import ConfigError
-from bimlc.studies import fingerprints, preflight
-from bimlc.studies.config.loading import load_config, merge
-from bimlc.studies.workspace import JOBS
-from bimlc.studies.planning.plan import make_plan
+from bimlc.evaluation.metrics.table import METRICS
+from bimlc.evaluation.recipe import Recipe, SplitRule
+from bimlc.studies.config.loading import merge
+from bimlc.studies.planning.batches import make_batches
+from bimlc.studies.workspace import STORE
 
 SETTINGS = {
-    "datasets": {"a": {"path": "a.csv", "labels": 1}, "b": {"path": "b.csv", "labels": 1}},
-    "methods": {"mine": {"estimator": "mine.py:Mine"}},
+    "datasets": {"a": {"path": "a.csv", "labels": 3}, "b": {"path": "b.csv", "labels": 3}},
+    "methods": {"mine": {"estimator": "mine.py:Mine", "params": {"x": 1, "y": 2}}},
     "studies": {"s": {"datasets": ["a", "b"], "methods": ["br", "mine"]}},
 }
+ALL = {"a/br", "a/mine", "b/br", "b/mine"}
 
 
 @pytest.fixture(autouse=True)
 def files(folder):
-    for name in ("a.csv", "b.csv"):
-        (folder / name).write_text("x,y\n1,1\n")
-    (folder / "mine.py").write_text("from helper import SIZE\nclass Mine: pass\n")
-    (folder / "helper.py").write_text("SIZE = 1\n")
+    write_songs("a.csv")
+    write_songs("b.csv", seed=1)
+    Path("mine.py").touch()
 
 
 def plan(changes=None):
-    for function in vars(fingerprints).values():
-        getattr(function, "cache_clear", lambda: None)()
-    return make_plan(load_config(merge(SETTINGS, changes or {})), "s")
+    return plan_of("s", merge(SETTINGS, changes or {}))
 
 
-def rerun(before, after):
-    return {f"{run.dataset}/{run.method}" for run in after.runs if run.path not in before.inputs}
+def protocol(study="s", **changes):
+    return {"studies": {study: {"protocol": changes}}}
 
 
-@pytest.mark.parametrize(
-    ("name", "text", "expected"),
-    [
-        ("a.csv", "x,y\n2,1\n", {"a/br", "a/mine"}),
-        ("helper.py", "SIZE = 2\n", {"a/mine", "b/mine"}),
-        ("helper.py", '"""Sizes."""\nSIZE  =  1  # one\n', set()),
-    ],
-)
-def test_an_edited_file(folder, name, text, expected):
+def refitted(before, after):
+    stored = {cell.path for series in before.series for cell in series.cells}
+    return {f"{s.dataset}/{s.method}" for s in after.series if s.cells[0].path not in stored}
+
+
+def test_a_data_file_counts_by_what_is_read_from_it():
     before = plan()
-    (folder / name).write_text(text)
-    assert rerun(before, plan()) == expected
-    assert (before.stamp != plan().stamp) == bool(expected)
+    Path("a.csv").write_text(Path("a.csv").read_text().replace(",", ";"))
+    assert refitted(before, plan()) == set()
+    write_songs("a.csv", seed=2)
+    assert refitted(before, plan()) == {"a/br", "a/mine"}
 
 
 @pytest.mark.parametrize(
     ("changes", "expected"),
     [
-        ({"methods": {"br": {"grid": {"C": [1]}}}}, {"a/br", "b/br"}),
-        ({"methods": {"br": {"label": "SVM"}}}, set()),
+        ({"methods": {"br": {"grid": {"C": [1, 2]}}}}, {"a/br", "b/br"}),
+        ({"methods": {"mine": {"params": {"y": 3}}}}, {"a/mine", "b/mine"}),
+        ({"methods": {"br": {"label": "SVM", "note": "Linear.", "max_rows": 99}}}, set()),
         ({"studies": {"s": {"methods": ["br", "mine", "cplst"]}}}, {"a/cplst", "b/cplst"}),
-        ({"studies": {"s": {"protocol": {"seed": 1}}}}, {"a/br", "a/mine", "b/br", "b/mine"}),
+        ({"studies": {"s": {"metrics": list(METRICS), "rank_by": "coverage"}}}, set()),
+        (protocol(seed=1), ALL),
+        (protocol(scale=True), ALL),
+        (protocol(splits="stratified"), ALL),
+        (protocol(n_splits=6), ALL),
+        (protocol(validation_share=0.3), ALL),
+        (protocol(sample_above=50, sample_rows=40), ALL),
+        (protocol(tune_thresholds=True), ALL),
+        (protocol(select_by=["macro_f1"]), {"a/br", "b/br"}),  # `mine` has nothing to select
+        (protocol(select_by=["micro_f1", "macro_f1", "hamming_loss"]), set()),
+        (protocol(test_share=0.5, sample_above=60, sample_rows=40), set()),
+        (protocol(splits_per_job=2, keep_predictions=False), set()),
     ],
 )
 def test_a_changed_setting(changes, expected):
-    assert rerun(plan(), plan(changes)) == expected
-    assert plan().stamp != plan(changes).stamp
+    assert refitted(plan(), plan(changes)) == expected
 
 
-def test_one_data_sets_folds_can_share_jobs():
-    runs = plan({"studies": {"s": {"protocol": {"splits_per_job": {"a": 3}}}}}).runs
-    folds = [(run.dataset, run.job.folds) for run in runs if run.method == "br"]
-    assert folds == [("a", [0, 1, 2]), ("a", [3, 4]), *(("b", [fold]) for fold in range(5))]
+def test_a_new_option_at_its_default_keeps_every_key():
+    @dataclass(frozen=True)
+    class LaterRule(SplitRule):
+        n_repeats: int = 1
+
+    @dataclass(frozen=True)
+    class LaterRecipe(Recipe):
+        hidden_share: float = 0.0
+
+    def later(series, **new):
+        task = replace(series.task, rule=LaterRule(**vars(series.task.rule), **new))
+        return replace(series, task=task, recipe=LaterRecipe(**vars(series.recipe)))
+
+    for series in plan_of("extended").series:
+        assert later(series).key == series.key != later(series, n_repeats=2).key
+
+
+def test_another_checkout_of_a_package_is_another_method(monkeypatch):
+    keys = set()
+    for checkout in ("one", "two"):
+        Path(checkout).mkdir()
+        Path(checkout, "my_package.py").touch()
+        monkeypatch.syspath_prepend(checkout)
+        keys.add(plan({"methods": {"mine": {"estimator": "my_package.Mine"}}}).series[1].key)
+    assert len(keys) == 2
+
+
+def test_studies_share_their_cells():
+    replication = plan_of("replication")
+    assert refitted(replication, plan_of("yeast")) == set()
+    assert {"yeast/br", "delicious/bidirectional"} & refitted(
+        replication, plan_of("extended")
+    ) == set()
+
+
+def borrowed(study, changes):
+    everything = {"studies": {study: {"from_reference": list(plan_of(study).methods)}}}
+    own = plan_of(study, merge(everything, changes))
+    return {(s.dataset, s.method, s.setting) for s in own.series if own.loans.lender(s)}, own
+
+
+@pytest.mark.parametrize("study", ["replication", "label-space", "extended"])
+def test_no_reference_cell_is_lost_to_a_new_metric_a_default_or_other_batching(study, monkeypatch):
+    monkeypatch.setitem(METRICS, "new", replace(METRICS["jaccard"], name="new"))
+    changes = protocol(study, splits_per_job=3, impute=False, keep_predictions=False)
+    changes["metrics"] = {"mine": {"function": "mine.py:cost", "better": "lower"}}
+    lent, own = borrowed(study, changes)
+    assert len(lent) == len(own.series) > 50
+
+
+@pytest.mark.parametrize(
+    ("changes", "method", "reason"),
+    [
+        ({"methods": {"br": {"grid": {"C": [1]}}}}, "br", "parameters differ"),
+        (protocol("replication", seed=7), "cplst", "parameters differ"),
+        ({"studies": {"replication": {"metrics": ["micro_f1", "jaccard"]}}}, "br", "no jaccard"),
+    ],
+)
+def test_reference_scores_stand_in_only_where_everything_matches(changes, method, reason):
+    lent, own = borrowed("replication", changes)
+    assert ("yeast", method, "") not in lent
+    assert reason in own.loans.refusals[method]
+
+
+def folds_by_batch(own, method, cores=2):
+    cells = [cell for series in own.series for cell in series.cells]
+    batches = [b for b in make_batches(own, cells, cores) if b.cells[0].series.method == method]
+    return [sorted({cell.fold for cell in batch.cells}) for batch in batches]
+
+
+def test_cheap_cells_share_a_batch_and_costly_ones_do_not():
+    assert folds_by_batch(plan(), "br") == [[0, 1, 2, 3, 4]] * 2
+    assert folds_by_batch(plan_of("mirflickr"), "cplst") == [[0, 1, 2, 3, 4]]
+    assert folds_by_batch(plan_of("mirflickr"), "bidirectional", cores=8) == [[k] for k in range(5)]
+    assert len(folds_by_batch(plan_of("label-space"), "cplst")) < 20
+
+
+def test_a_batchs_size_can_be_given():
+    own = plan(protocol(splits_per_job={"a": 3}))
+    assert folds_by_batch(own, "br") == [[0, 1, 2], [3, 4], [0, 1, 2, 3, 4]]
     with pytest.raises(ConfigError, match="no data set 'c'"):
-        plan({"studies": {"s": {"protocol": {"splits_per_job": {"c": 3}}}}})
-
-
-def test_studies_share_their_jobs():
-    config = load_config({})
-    replication = make_plan(config, "replication").runs
-    for name in ("yeast", "extended"):
-        other = make_plan(config, name)
-        shared = [
-            r for r in replication if r.settings == [""] and r.dataset in other.study.datasets
-        ]
-        assert {run.path for run in shared if run.method in other.methods} <= set(other.inputs)
-
-
-def test_reference_scores_stand_in_only_where_everything_matches():
-    def borrowed(changes):
-        settings = {"studies": {"replication": {"from_reference": ["br", "cplst"]}}}
-        runs = make_plan(load_config(merge(settings, changes)), "yeast").runs
-        return {run.method for run in runs if run.reference}
-
-    assert borrowed({}) == {"br", "cplst"}
-    assert borrowed({"methods": {"br": {"grid": {"C": [1]}}}}) == {"cplst"}
-    assert borrowed({"studies": {"replication": {"protocol": {"seed": 7}}}}) == set()
+        plan(protocol(splits_per_job={"c": 3}))
 
 
 def test_no_name_leaves_the_results_folder():
@@ -98,10 +164,4 @@ def test_no_name_leaves_the_results_folder():
         "methods": {name: {"estimator": "mine.py:Mine"}},
         "studies": {"s": {"methods": [name]}},
     }
-    assert all(run.path.startswith(f"{JOBS}/{run.dataset}/x-y/") for run in plan(changes).runs)
-
-
-def test_a_wrong_parameter_name_is_caught_before_any_job():
-    changes = {"methods": {"br": {"grid": {"see": [1]}}}, "studies": {"s": {"methods": ["br"]}}}
-    with pytest.raises(ConfigError, match=r"'br' cannot be built.*see"):
-        preflight.check_methods(plan(changes))
+    assert all(s.cells[0].path.parent == STORE / s.dataset / "x-y" for s in plan(changes).series)

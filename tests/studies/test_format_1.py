@@ -1,0 +1,50 @@
+"""A study with its jobs, as the first release wrote it."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from support import ROOT
+
+import bimlc
+from bimlc.cli import main
+from bimlc.errors import UserError
+from bimlc.evaluation.metrics.table import METRICS
+
+
+@pytest.fixture(autouse=True)
+def released(folder):
+    shutil.copytree(ROOT / "tests/released/results-1", folder, dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize("lost", [None, "data/prepared/*", "results/small/.complete-*"])
+def test_every_score_follows_from_the_stored_predictions(lost):
+    for path in Path().glob(lost) if lost else []:
+        path.unlink()
+    results = bimlc.load_results("results/small")
+    assert len(results.scores) == len(pd.read_csv("results/small/scores.csv")) > 100
+    for row in results.scores.itertuples():
+        cell = results.predictions(row.dataset, row.method, row.fold, row.selected_by, row.setting)
+        assert METRICS[row.metric](cell) == pytest.approx(row.value, abs=1e-6)
+    assert list(results.label_scores("songs", "cplst").index) == ["rock", "jazz", "folk"]
+
+
+def test_other_data_do_not_pass_for_the_studys():
+    shutil.rmtree("data")
+    Path("songs.csv").write_text(Path("songs.csv").read_text().replace(",1\n", ",0\n"))
+    with pytest.raises(UserError, match="has changed since"):
+        bimlc.load_results("results/small").predictions("songs", "cplst")
+
+
+def test_its_report_renders_and_its_files_stay(capsys):
+    before = Path("results/small/study.json").read_bytes()
+    main(["report", "results/small"])
+    assert "CPLST ranks first by micro-F1, at 76.6 %" in capsys.readouterr().out
+    assert Path("results/small/tables/ranking-loss-tuned.tex").exists()
+    assert Path("results/small/study.json").read_bytes() == before
+
+
+def test_its_config_gives_the_same_scores_today():
+    before, today = bimlc.load_results("results/small"), bimlc.run_study(config="small.yaml")
+    pd.testing.assert_frame_equal(today.scores, before.scores, atol=1e-6)

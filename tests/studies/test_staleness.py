@@ -1,0 +1,204 @@
+"""No score outlives what it was made from, and nothing else is fitted again."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from support import plan_of, stored_cells, write_songs
+
+import bimlc
+from bimlc.errors import UserError
+from bimlc.studies.execution import dependencies
+from bimlc.studies.execution.store import Store
+from bimlc.studies.results.stamp import is_complete
+from bimlc.studies.workspace import PACKAGE
+
+METHOD = """
+import subprocess, sys
+from pathlib import Path
+import gadget
+from sklearn.linear_model import Ridge
+
+sys.path.insert(0, "elsewhere")
+
+
+class Mine(Ridge):
+    def __init__(self, table=None):
+        super().__init__()
+        self.table = table
+
+    def fit(self, X, Y):
+        import helper
+
+        with open("calls.txt", "a") as log:
+            log.write("fit")
+        subprocess.run("echo $$ > scratch.txt", shell=True)
+        Path("calls.txt").read_text(), Path("scratch.txt").read_text()
+        self.alpha = helper.ALPHA * float(Path("weight.txt").read_text())
+        return super().fit(X, Y)
+"""
+FILES = {
+    "mine.py": METHOD,
+    "elsewhere/helper.py": "ALPHA = 1\n",
+    "weight.txt": "1",
+    "table.h5": "read by compiled code",
+    "site-packages/gadget.py": "",
+    "site-packages/gadget-1.dist-info/METADATA": "Name: gadget\nVersion: 1\n",
+    "site-packages/gadget-1.dist-info/top_level.txt": "gadget\n",
+}
+SETTINGS = {
+    "datasets": {"songs": {"path": "songs.csv", "labels": 3}},
+    "methods": {"mine": {"estimator": "mine.py:Mine", "params": {"table": "table.h5"}}},
+    "studies": {
+        "s": {"datasets": ["songs"], "methods": ["mine", "cplst"], "protocol": {"n_splits": 2}}
+    },
+}
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("finished")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        for name, text in FILES.items():
+            Path(name).parent.mkdir(exist_ok=True)
+            Path(name).write_text(text)
+        write_songs()
+        patch.syspath_prepend(folder / "site-packages")
+        bimlc.run_study(config=SETTINGS)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def moved_here(finished, folder, monkeypatch):
+    shutil.copytree(finished, folder, dirs_exist_ok=True)
+    monkeypatch.syspath_prepend(folder / "site-packages")
+
+
+def stale():
+    plan = plan_of("s", SETTINGS)
+    return {series.method for series in plan.series if Store(plan.workspace).missing(series)}
+
+
+def edit(name, old, new):
+    Path(name).write_text(Path(name).read_text().replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "expected"),
+    [
+        ("mine.py", "helper.ALPHA", "2 * helper.ALPHA", {"mine"}),
+        ("elsewhere/helper.py", "1", "2", {"mine"}),
+        ("weight.txt", "1", "2", {"mine"}),
+        ("table.h5", "read", "opened", {"mine"}),
+        ("site-packages/gadget-1.dist-info/METADATA", "Version: 1", "Version: 2", {"mine"}),
+        ("elsewhere/helper.py", "1", "1  # the penalty", set()),
+        ("calls.txt", "fit", "", set()),
+        ("scratch.txt", "\n", "!", set()),
+    ],
+)
+def test_an_edit_or_an_upgrade(name, old, new, expected):
+    edit(name, old, new)
+    assert stale() == expected
+
+
+@pytest.mark.parametrize("library", ["numpy", "scipy", "scikit-learn"])
+def test_the_built_in_models_depend_on_their_libraries(library, monkeypatch):
+    installed = dependencies._installed_version
+    monkeypatch.setattr(
+        dependencies, "_installed_version", lambda n: installed(n) + "1" * (n == library)
+    )
+    assert "cplst" in stale()
+
+
+def test_the_built_in_models_depend_on_their_own_code_alone(tmp_path, monkeypatch):
+    copy = shutil.copytree(
+        PACKAGE, tmp_path / "bimlc", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    for module in ("dependencies", "fingerprints"):
+        monkeypatch.setattr(f"bimlc.studies.execution.{module}.PACKAGE", copy)
+    edit(copy / "models/ml_knn.py", "class ", "SIZE = 1\nclass ")
+    edit(copy / "models/base.py", "Labels must be 0 or 1.", "A label is 0 or 1.")
+    edit(copy / "evaluation/metrics/table.py", "_ALL = [", "_ALL = [_of_model('new', 'New'),")
+    assert stale() == set()
+    edit(copy / "models/label_space/core.py", "class ", "SIZE = 1\nclass ")
+    assert stale() == {"cplst"}
+
+
+def test_the_results_record_what_was_used():
+    about = bimlc.load_results("results/s").about
+    assert set(about.methods["mine"].files) == {
+        "mine.py",
+        "elsewhere/helper.py",
+        "weight.txt",
+        "table.h5",
+    }
+    assert about.methods["mine"].libraries["gadget"] == "1"
+    assert "gadget" not in about.methods["cplst"].libraries
+    assert {"numpy", "scipy", "scikit-learn", "gadget", "commit"} <= set(about.provenance)
+
+
+def test_a_rerun_refits_the_stale_method_alone_and_force_refits_it_again():
+    before, cells = bimlc.run_study(config=SETTINGS), stored_cells()
+    assert is_complete(plan_of("s", SETTINGS))
+    edit("weight.txt", "1", "1e6")
+    assert not is_complete(plan_of("s", SETTINGS))
+
+    after = bimlc.run_study(config=SETTINGS, methods=["mine"])
+    assert after.table()["mine"].item() < before.table()["mine"].item() - 0.2
+    assert {path.parent.name for path, _ in stored_cells().items() - cells.items()} == {"mine"}
+    with pytest.raises(UserError, match="replaced after its code changed"):
+        before.predictions("songs", "mine")
+
+    cells = stored_cells()
+    bimlc.run_study(config=SETTINGS, methods=["mine"], force=True)
+    assert len(stored_cells().items() - cells.items()) == 2
+
+
+def test_new_metrics_and_other_batching_refit_nothing():
+    Path("costs.py").write_text("def misses(Y, predicted):\n    return (Y > predicted).sum()\n")
+    own = {"misses": {"function": "costs.py:misses", "better": "lower"}}
+    study = {"metrics": ["micro_f1", "coverage", "misses"], "rank_by": "misses"}
+    study["protocol"] = {"n_splits": 2, "splits_per_job": 1}
+    settings = SETTINGS | {"metrics": own, "studies": {"s": SETTINGS["studies"]["s"] | study}}
+    cells, results = stored_cells(), bimlc.run_study(config=settings)
+    folds = [results.predictions("songs", "cplst", fold) for fold in (0, 1)]
+    misses = sum((fold.predicted < fold.Y).sum() for fold in folds) / 2
+    assert results.table("misses")["cplst"].item() == misses > 0
+    assert "ranks first by misses" in (results.folder / "summary.txt").read_text()
+
+    edit("costs.py", "return", "return 10 *")
+    assert bimlc.run_study(config=settings).table("misses")["cplst"].item() == 10 * misses
+    edit("costs.py", "10", "float('nan')")
+    with pytest.raises(UserError, match="'misses' gave nan"):
+        bimlc.run_study(config=settings)
+    assert bimlc.load_results("results/s").table("misses")["cplst"].item() == 10 * misses
+    assert stored_cells() == cells
+
+
+def test_each_damaged_file_is_made_again():
+    scores, cells = Path("results/s/scores.csv").read_text(), stored_cells()
+    cut, flipped = sorted(path for path in cells if path.parent.name == "cplst")
+    for path in (cut, *Path("data/prepared").iterdir(), *Path("results/splits").iterdir()):
+        path.write_bytes(path.read_bytes()[:300])
+    content = bytearray(flipped.read_bytes())
+    content[200] ^= 1
+    flipped.write_bytes(content)
+    Path("results/s/scores.csv").write_text(scores[:100])
+    Path("results/s/my notes.txt").touch()
+
+    bimlc.run_study(config=SETTINGS)
+    assert {path for path, _ in stored_cells().items() - cells.items()} == {cut, flipped}
+    assert Path("results/s/scores.csv").read_text() == scores
+    assert Path("results/s/my notes.txt").exists()
+
+
+def test_results_name_their_file_and_another_of_that_name_replaces_them_with_a_notice(
+    finished, folder, capsys
+):
+    assert bimlc.load_results("results/s").about.datasets["songs"].origin.path == str(
+        finished / "songs.csv"
+    )
+    results = bimlc.run_study(config=SETTINGS)
+    assert results.about.datasets["songs"].origin.path == str(folder / "songs.csv")
+    assert f"replace those in results/s, which came from {finished}" in capsys.readouterr().err
