@@ -1,21 +1,15 @@
 """What each part of BiDirectionalPlusClassifier adds, on the data that shaped its design."""
 
-from pathlib import Path
-
 import numpy as np
 from harness import show
 from sklearn.ensemble import ExtraTreesRegressor
 
-from bimlc import BiDirectionalPlusClassifier, KernelRidgeClassifier
-from bimlc.datasets.dataset import load_dataset
-from bimlc.evaluation.metrics import score_predictions
+from bimlc import BiDirectionalPlusClassifier, KernelRidgeClassifier, fetch_dataset
+from bimlc.evaluation.metrics.counts import Counts
 from bimlc.models.adapter import Adapter
 from bimlc.models.arrays import best_storage
 from bimlc.models.plus.estimator import PARTS
 from bimlc.models.thresholds import best_thresholds
-from bimlc.studies.config.loading import load_config
-from bimlc.studies.inputs import public_input
-from bimlc.studies.preparation import ensure_prepared
 
 MOST_ROWS, TRAINING_SHARE = 3500, 0.6
 
@@ -24,8 +18,7 @@ def problems():
     from mixed_tables import rule_table, smooth_table
 
     for name in ("emotions", "scene", "medical", "enron", "bibtex", "delicious"):
-        ensure_prepared(source := public_input(name), load_config({}).mirror)
-        data = load_dataset(Path(source.path))
+        data = fetch_dataset(name)
         rows = np.random.RandomState(0).permutation(len(data.Y))
         rows = rows[5000 * (name == "delicious") :][:MOST_ROWS]  # the studies sample its first 5000
         yield name, best_storage(data.X[rows]), data.Y[rows]
@@ -36,7 +29,8 @@ def problems():
 def f1_scores(model, Y, X_test, Y_test):
     held_out, scores = model.held_out_scores(), model.decision_function(X_test)
     cuts = best_thresholds(held_out, Y, ["macro_f1", "micro_f1"])
-    return 100 * np.array([score_predictions(Y_test, scores > c)[m] for m, c in cuts.items()])
+    macro, micro = (Counts.along(0, Y_test, scores > cut) for cut in cuts.values())
+    return 100 * np.array([macro.f1().mean(), micro.pooled().f1()])
 
 
 def column(X, Y):

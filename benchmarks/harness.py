@@ -10,31 +10,31 @@ from pathlib import Path
 
 import psutil
 
-from bimlc.datasets.dataset import load_dataset, take_labels, take_rows
-from bimlc.evaluation.splits import Role, make_splits
+from bimlc.datasets.dataset import take_labels, take_rows
+from bimlc.evaluation.folds import Role
 from bimlc.reporting.document import Table
 from bimlc.reporting.formats import to_text
 from bimlc.studies.config.loading import load_config
-from bimlc.studies.planning.plan import make_plan
-from bimlc.studies.preparation import ensure_prepared
 from bimlc.studies.execution.provenance import commit
-from bimlc.studies.publishing import update_benchmark
+from bimlc.studies.planning.plan import make_plan
+from bimlc.studies.planning.preparation import prepare_task
+from bimlc.studies.workspace import SHIPPED, Workspace
 
 COMMIT = commit("benchmarks", "tests")  # at the start, since a run is long
+CONFIG = load_config({})
+WORKSPACE = Workspace.at(".", CONFIG.mirror)
 # A value of n from each of the paper's grids.
 LABEL_CODES = {"corel5k": 60, "delicious": 50, "yeast": 10, "genbase": 10, "mirflickr": 25}
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))  # its oracles are the baselines here
+# The tests' oracles are the baselines here, and the tools write the docs' tables.
+sys.path += [str(SHIPPED / "tests"), str(SHIPPED / "tools")]
 
 
 def first_folds():
-    """For each of the paper's data sets, the rows that the first fold's grid is fitted to."""
-    config = load_config({})
-    splits = {run.dataset: run.split for run in make_plan(config, "replication").runs}
-    for name, split in splits.items():
-        ensure_prepared(split.data, config.mirror)
-        data = load_dataset(Path(split.data.path))
-        folds = make_splits(data, split.splitting)
+    """For five data sets of the replication, the rows that the first fold's grid is fitted to."""
+    tasks = {task.data.name: task for task in make_plan(CONFIG, "replication", WORKSPACE).tasks}
+    for name in LABEL_CODES:
+        data, folds = prepare_task(tasks[name], WORKSPACE)
         yield name, take_rows(take_labels(data, folds.labels), folds.rows_for(0, Role.FIT))
 
 
@@ -62,11 +62,13 @@ def forget_peak():
     Path("/proc/self/clear_refs").write_text("5")
 
 
-def show(name, title, caption, header, rows):
+def show(name, title, caption, header, rows, commit=COMMIT):
+    from pages import update_benchmark
+
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     machine = f"{next(iter(models), platform.machine())}, {psutil.cpu_count()} cores"
     script = Path(sys.argv[0]).name
-    origin = f"From benchmarks/{script} at commit {COMMIT}, on {machine}."
+    origin = f"From benchmarks/{script} at commit {commit}, on {machine}."
     table = Table(name, title, header, rows, f"{caption} {origin}")
     print(to_text(table))
     update_benchmark(table)

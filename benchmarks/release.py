@@ -83,7 +83,6 @@ with TemporaryDirectory() as folder:
                 for method, work in slices(name).items()
             }
             for name, data in first_folds()
-            if name in CODES
         }
 ratios = pd.DataFrame(ratios)
 then = release_times.loc[ratios.index, ratios.columns]

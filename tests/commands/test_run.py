@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 from pathlib import Path
 
 import psutil
@@ -50,7 +51,7 @@ methods:
 studies:
   own-data:
     methods: []
-    protocol: {n_splits: 2, impute: true}
+    protocol: {n_splits: 2, splits_per_job: 2, impute: true}
 """
 COMMAND = [sys.executable, "-m", "bimlc", "run", "--data=tickets.csv", "--labels=tags"]
 COMMAND += ["--config=my.yaml"]
@@ -132,12 +133,8 @@ studies:
         assert cause in holes.pop(method)
         assert cause in failed.stdout
     assert holes == {}
-    assert sorted(path.parent.name for path in stored_cells()) == [
-        "cplst",
-        "cplst",
-        "slow",
-        "swept",
-    ]
+    stored = Counter(path.parent.name for path in stored_cells())
+    assert stored == {"cplst": 2, "slow": 2, "swept": 1}
     assert "Missing results" in (STUDY / "report.html").read_text()
 
 

@@ -77,7 +77,7 @@ def test_in_a_thread_and_another_folder_it_leaves_the_process_as_it_was(folder, 
         Y, predicted = (np.vstack([getattr(f, name) for f in folds]) for name in ("Y", "predicted"))
         by_label = results.label_scores("songs", "ridge", "macro_f1", setting)
         assert list(by_label.index) == ["rock", "jazz", "folk"]
-        expected = precision_recall_fscore_support(Y, predicted)
+        expected = precision_recall_fscore_support(Y, predicted, zero_division=0)
         np.testing.assert_allclose(by_label[["precision", "recall", "f1", "support"]].T, expected)
     assert (results.folder / "labels.csv").read_text().count(",rock,") == 2
     for wrong, message in [

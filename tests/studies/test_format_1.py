@@ -11,6 +11,7 @@ import bimlc
 from bimlc.cli import main
 from bimlc.errors import UserError
 from bimlc.evaluation.metrics.table import METRICS
+from bimlc.studies.results.frames import KEY
 
 
 @pytest.fixture(autouse=True)
@@ -47,4 +48,5 @@ def test_its_report_renders_and_its_files_stay(capsys):
 
 def test_its_config_gives_the_same_scores_today():
     before, today = bimlc.load_results("results/small"), bimlc.run_study(config="small.yaml")
-    pd.testing.assert_frame_equal(today.scores, before.scores, atol=1e-6)
+    scores = (r.scores.set_index([*KEY, "metric"]).sort_index() for r in (before, today))
+    pd.testing.assert_frame_equal(*scores, atol=1e-6)

@@ -1,6 +1,7 @@
 """The GIST descriptor of a scene (Oliva & Torralba 2001): 4 scales × 8 orientations × 16 blocks."""
 
 import io
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
@@ -8,19 +9,19 @@ from PIL import Image
 from scipy import fft
 from tqdm import tqdm
 
-from bimlc.models.threads import in_threads
-
 FEATURE_NAMES = tuple(f"gist{j}" for j in range(512))
 
 _SIZE = 128
 _PADDING = 5
 _BLOCKS = 4
+_THREADS = 4
 
 
 def gist_of_all(images: list[bytes]) -> np.ndarray:
     """One row for the content of each image file."""
-    rows = in_threads(lambda content: gist(Image.open(io.BytesIO(content))), images)
-    return np.array(list(tqdm(rows, "GIST", len(images), unit=" images", disable=None)))
+    with ThreadPoolExecutor(_THREADS) as pool:
+        rows = pool.map(lambda content: gist(Image.open(io.BytesIO(content))), images)
+        return np.array(list(tqdm(rows, "GIST", len(images), unit=" images", disable=None)))
 
 
 def gist(image: Image.Image) -> np.ndarray:

@@ -12,7 +12,7 @@ from bimlc.evaluation.budget import OverBudget, time_budget
 from bimlc.evaluation.estimators import check_recipe
 from bimlc.evaluation.folds import Folds
 from bimlc.evaluation.outcome import Outcome
-from bimlc.studies.execution.cell_file import Receipt, save_cell
+from bimlc.studies.execution.cell_file import Receipt, load_receipt, save_cell
 from bimlc.studies.execution.provenance import provenance
 from bimlc.studies.execution.recorder import Recorder
 from bimlc.studies.planning.cells import Cell, Series
@@ -41,14 +41,11 @@ class _Worker:
         self._data_digest = load_header(self._root / task.folds_path)["data_digest"]
         self._provenance = provenance()
         self._recorder = Recorder(workspace)
-        self._over_budget: set[str] = set()
         self._fitter: Any = None
         self._fitter_is_for: object = None
 
     def fit_and_save(self, cell: Cell) -> None:
         series = cell.series
-        if series.key in self._over_budget:
-            return
         self._recorder.start_cell()
         for text in _texts_in([series.recipe.params, series.recipe.grid, series.swept]):
             self._recorder.note(text)  # compiled code may open it, unseen
@@ -58,7 +55,6 @@ class _Worker:
             if series.scored_at_once is not None:
                 kept_metrics = _score_and_forget(outcome, series)
         except OverBudget:
-            self._over_budget.add(series.key)
             outcome, self._fitter_is_for = None, None
         receipt = Receipt(
             self._data_digest,
@@ -74,12 +70,18 @@ class _Worker:
 
         series = cell.series
         check_recipe(series.method, series.recipe, series.swept)
+        if series.max_seconds and any(map(self._was_over_budget, series.cells)):
+            raise OverBudget  # the series can give no mean anyway
         if self._fitter_is_for != (series.recipe, cell.fold):
             self._fitter = self._fitter_is_for = None  # its cache can take gigabytes
             self._fitter = FoldFitter(series.recipe, self._data, self._folds, cell.fold)
             self._fitter_is_for = series.recipe, cell.fold
         with time_budget(series.max_seconds):
             return self._fitter.fit(series.swept, series.selectors, series.tune_thresholds)
+
+    def _was_over_budget(self, cell: Cell) -> bool:
+        path = self._root / cell.path
+        return path.exists() and load_receipt(path).over_budget is not None
 
 
 def _score_and_forget(outcome: Outcome, series: Series) -> list[str]:

@@ -38,6 +38,8 @@ class Costs:
 
 def seconds_by_size(series: Series) -> float:
     rows, features, labels = _shape(series)
+    if series.task.data.has_text:  # a row has few of the words
+        features //= 10
     n_fits = prod(map(len, series.recipe.grid.values())) + 2 * len(series.selectors)
     return n_fits * rows * (features + labels) / _ENTRIES_A_SECOND
 

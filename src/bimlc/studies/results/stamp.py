@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from bimlc.files import digest, source_digest, write_text
+from bimlc.files import digest, file_digest, source_digest, write_text
 from bimlc.studies.execution.dependencies import Dependencies, Inspector
 from bimlc.studies.planning.plan import Plan
 from bimlc.studies.workspace import PACKAGE, REFERENCE, SUMMARY
@@ -41,12 +41,12 @@ def _state(plan: Plan) -> str:
     files = [root / cell.path for series in plan.own_series for cell in series.cells]
     files += [root / path for task in plan.tasks for path in (task.data.path, task.folds_path)]
     files += [REFERENCE / name / "scores.csv" for name in sorted(set(plan.loans.lenders.values()))]
-    files += [folder / name for name in OUTPUTS if Path(name).suffix]
     return digest(
         plan.study.model_dump(),
         {name: method.model_dump() for name, method in plan.methods.items()},
         [repr(task.data.origin) for task in plan.tasks],
         [(file.name, *_size_and_time(file)) for file in files],
+        [file_digest(folder / name) for name in OUTPUTS if Path(name).suffix],
         str(plan.workspace.shown(folder)),
         source_digest(PACKAGE),
     )
@@ -55,6 +55,6 @@ def _state(plan: Plan) -> str:
 def _size_and_time(file: Path) -> tuple[int, ...]:
     try:
         status = file.stat()
-    except FileNotFoundError:  # the later folds of a series that is over budget
+    except FileNotFoundError:
         return ()
     return status.st_size, status.st_mtime_ns
