@@ -70,6 +70,28 @@ studies:
       - datasets: [yeast, genbase]
         methods: [bidirectional, bidirectional-s, bidirectional-z]
         settings: {solver: [alternating]}
+      # The paper gives neither the start nor the iterations. Here the inner split chooses them, on
+      # the ends of the paper's grids of η and ρ, at its largest m and its smallest n.
+      - name: best-case
+        datasets: [corel5k-gist]
+        methods: [bidirectional, bidirectional-s, bidirectional-z]
+        grid: {init_scale: [1, 10], max_iter: [50, 200], eta: [0.1, 100], rho: [0.1, 100],
+               n_feature_codes: [100], n_label_codes: [20]}
+      - name: best-case
+        datasets: [delicious]
+        methods: [bidirectional, bidirectional-s, bidirectional-z]
+        grid: {init_scale: [1, 10], max_iter: [50, 200], eta: [0.1, 100], rho: [0.1, 100],
+               n_feature_codes: [100], n_label_codes: [20]}
+      - name: best-case
+        datasets: [yeast]
+        methods: [bidirectional, bidirectional-s, bidirectional-z]
+        grid: {init_scale: [1, 10], max_iter: [50, 200], eta: [0.1, 100], rho: [0.1, 100],
+               n_feature_codes: [50], n_label_codes: [5]}
+      - name: best-case
+        datasets: [mirflickr]
+        methods: [bidirectional, bidirectional-s, bidirectional-z]
+        grid: {init_scale: [1, 10], max_iter: [50, 200], eta: [0.1, 100], rho: [0.1, 100],
+               n_feature_codes: [100], n_label_codes: [5]}
 
   label-space:
     title: Chen & Lin's label space reduction, replicated

@@ -22,7 +22,7 @@ from bimlc.studies.results.frames import KEY
 from bimlc.studies.results.results import Results
 from bimlc.studies.workspace import Workspace
 
-_LARGE = ("delicious", "mirflickr", "corel5k")
+_LARGE = ("corel5k-gist", "delicious", "mirflickr", "corel5k")
 
 # Study → data set → how many of its first splits are refitted.
 SLICES = {

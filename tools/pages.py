@@ -77,7 +77,9 @@ def _filled(block: re.Match[str]) -> str:
     opening, study, name, closing = block.groups()
     report = _report(study)
     contents = {table.name: to_markdown(table) for table in report.all_tables}
-    contents["findings"] = "".join(f"- {markdown_text(finding)}\n" for finding in report.findings)
+    findings = [f"- {markdown_text(finding)}\n" for finding in report.findings]
+    contents["findings"] = "".join(findings)
+    contents |= {f"findings-{count}": "".join(findings[:count]) for count in (1, 3)}
     return f"{opening}{contents[name]}{closing}"
 
 

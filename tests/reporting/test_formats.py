@@ -6,7 +6,7 @@ from support import compile_latex
 
 from bimlc.plain_text import guard, unguard
 from bimlc.reporting.document import Entry, Table
-from bimlc.reporting.formats import to_csv, to_latex, to_markdown, to_text
+from bimlc.reporting.formats import markdown_text, to_csv, to_latex, to_markdown, to_text
 
 NAMES = [
     "=1+1",
@@ -26,6 +26,10 @@ def test_markdown_keeps_its_shape():
     rows = [line for line in text.splitlines() if line.startswith("|")]
     assert [row.replace("\\|", "").count("|") for row in rows] == [3] * (len(NAMES) + 2)
     assert r"| a\|b \*c\* \<i\>d\</i\> |" in text
+
+
+def test_markdown_escapes_an_ampersand_only_where_it_would_start_an_entity():
+    assert markdown_text("Li & Guo, &lt; &#60;") == r"Li & Guo, \&lt; \&#60;"
 
 
 def test_csv_holds_no_formula():

@@ -5,13 +5,17 @@ from dataclasses import replace
 
 import pytest
 from pages import outdated_files
-from support import compile_latex, plan_of
+from sklearn.metrics import confusion_matrix
+from support import ROOT, compile_latex, plan_of
 
 from bimlc.errors import UserError
+from bimlc.papers.claims import Paper
 from bimlc.papers.li_guo_2014.audit import audit
+from bimlc.papers.li_guo_2014.readings import other_readings, shares_of
+from bimlc.reporting.document import as_entry
 from bimlc.reporting.formats import to_latex
 from bimlc.reporting.render import compose, render
-from bimlc.studies.results.results import load_results
+from bimlc.studies.results.results import Results, load_results
 from bimlc.studies.workspace import REFERENCE
 
 STUDIES = ["replication", "sensitivity", "label-space", "extended"]
@@ -41,10 +45,46 @@ def test_the_audit_finds_the_known_cells_and_would_find_ours():
     results = load_results(REFERENCE / "replication")
     (finding,) = audit(results).findings
     assert "20 of the 25" in finding
-    assert finding.endswith(" 0 do.")
+    assert finding.endswith(" 0 break that bound.")
     scores = results.scores.copy()
     scores.loc[0, "value"] /= 10
-    assert audit(replace(results, scores=scores)).findings[0].endswith(" 1 do.")
+    assert audit(replace(results, scores=scores)).findings[0].endswith(" 1 break that bound.")
+
+
+def test_the_audits_readings_rest_on_the_real_errors():
+    results = load_results(ROOT / "tests/released/results-1/results/small")
+    for fold, shares in enumerate(zip(*shares_of(results, "songs", "cplst"), strict=True)):
+        cell = results.predictions("songs", "cplst", fold, "hamming_loss")
+        (_, false_alarms), (misses, hits) = confusion_matrix(
+            cell.Y.ravel(), cell.predicted.ravel(), normalize="all"
+        )
+        assert shares == pytest.approx((hits, false_alarms, misses), abs=1e-4)
+
+
+def test_a_reading_that_fits_is_named(monkeypatch):
+    results = load_results("replication")
+    assert other_readings(results).findings[0].startswith("None of 11 readings")
+    monkeypatch.setattr(Paper, "printed_mean", lambda _, *place: results.mean(*place) / 2)
+    assert "if read as half of that" in other_readings(results).findings[0]
+
+
+def test_a_refit_that_predicts_far_fewer_labels_is_flagged_where_it_is_shown():
+    results = load_results("replication")
+    own = (frame.query("dataset == 'yeast'").copy() for frame in (results.scores, results.fits))
+    results = Results(results.about, *own).with_study(datasets=["yeast"])
+    assert results.collapsed == {}
+    row = results.fits.query("method == 'br' and selected_by == 'macro_f1' and fold == 2").index
+    results.fits.loc[row, "diagnostics"] = '{"held_out_labels": 3.1, "predicted_labels": 1.5}'
+    report = compose(replace(results))
+    marked = {
+        table.name: [
+            as_entry(e).text for line in table.rows for e in line if "!" in as_entry(e).text
+        ]
+        for table in report.all_tables
+    }
+    assert {name for name, entries in marked.items() if entries} == {"table-3", "macro-f1"}
+    assert len(marked["table-3"]) == 1
+    assert "in validation: BR on yeast." in report.findings[-1]
 
 
 def test_a_newer_format_is_refused(tmp_path):

@@ -5,11 +5,16 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from sklearn.metrics import f1_score
 
 from bimlc.papers.chen_lin_2012.replication import by_one_standard_error
-from bimlc.papers.claims import Claim, Paper, judge
+from bimlc.papers.claims import Claim, Paper
+from bimlc.papers.judging import judge
 from bimlc.papers.li_guo_2014.audit import hamming_range
+from bimlc.papers.li_guo_2014.printed import li_guo
+from bimlc.papers.power import chances, conflict_with_the_paper
+from bimlc.papers.rule import Verdict
 from bimlc.reporting.comparison import comparison_table
 from bimlc.reporting.document import as_entry
 from bimlc.studies.config.sections import Study
@@ -35,8 +40,8 @@ def results(gaps, metric="micro_f1"):
 
 
 def verdict(gaps, metric="micro_f1", substitutes=(), **claim):
-    paper = Paper(["x", "y"], list(substitutes), [], {})
     claim = Claim("", "", [metric], ["a"], ["b"], **claim)
+    paper = Paper(["x", "y"], list(substitutes), [claim], {})
     return judge(claim, paper, results(dict(zip("xy", gaps, strict=False)), metric)).wording
 
 
@@ -65,6 +70,34 @@ def verdict(gaps, metric="micro_f1", substitutes=(), **claim):
 )
 def test_the_rule(gaps, options, expected):
     assert verdict(gaps, **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("gap", "expected"), [(0.001, "HOLDS"), (0, "UNDECIDED"), (-0.001, "FAILS")]
+)
+def test_the_means_alone_decide_what_the_rule_cannot(gap, expected):
+    claim = Claim("", "", ["micro_f1"], ["a"], ["b"])
+    judgement = judge(claim, Paper(["x"], [], [claim], {}), results({"x": gap}))
+    assert (judgement.verdict, judgement.by_means) == (Verdict.UNDECIDED, Verdict[expected])
+
+
+@pytest.mark.parametrize("metric", ["micro_f1", "hamming_loss"])
+@pytest.mark.parametrize("printed_gap", [-0.2, 0, 0.3])
+def test_the_simulated_chances_are_the_power_of_the_t_test(metric, printed_gap):
+    claim = Claim("", "", [metric], ["a"], ["b"])
+    printed = {"scores": {metric: {"a": [f"{50 + printed_gap} ± 0"], "b": ["50 ± 0"]}}}
+    found = chances(claim, Paper(["x"], [], [claim], printed), results({"x": 0.2}, metric))
+    advantage = printed_gap / 100 * (1 if metric == "micro_f1" else -1)
+    t = stats.nct(4, advantage / (WOBBLE.std(ddof=1) / np.sqrt(5)))
+    critical = 1.5 * stats.t.isf(0.025, 4)  # Nadeau and Bengio's factor for five folds
+    assert found == pytest.approx((t.sf(critical), t.cdf(-critical)), abs=0.025)
+
+
+def test_the_claims_that_the_papers_own_tables_do_not_support():
+    found = {n: conflict_with_the_paper(c, li_guo()) for n, c in enumerate(li_guo().claims, 1)}
+    assert [number for number, conflict in found.items() if conflict] == [2, 3, 12]
+    assert found[12] == "disagrees with the paper's own table on mirflickr"
+    assert found[2].endswith("as ties, on corel5k-gist and yeast")
 
 
 def test_marks_are_holm_corrected():

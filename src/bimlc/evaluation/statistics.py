@@ -24,12 +24,23 @@ def paired_difference(differences: np.ndarray, test_share: float) -> Difference:
     k, mean = len(differences), float(differences.mean())
     if k < 2:
         return Difference(mean, -np.inf, np.inf, 1.0)
-    error = float(differences.std(ddof=1) * np.sqrt(1 / k + test_share / (1 - test_share)))
+    error = float(_standard_error(differences, test_share))
     if error == 0:
         return Difference(mean, mean, mean, float(mean == 0))
-    margin = error * float(special.stdtrit(k - 1, 1 - LEVEL / 2))
+    margin = float(interval_margin(differences, test_share))
     p_value = 2 * float(special.stdtr(k - 1, -abs(mean) / error))
     return Difference(mean, mean - margin, mean + margin, p_value)
+
+
+def interval_margin(differences: np.ndarray, test_share: float) -> np.ndarray:
+    """Half the width of that test's interval, for the differences along the last axis."""
+    quantile = special.stdtrit(differences.shape[-1] - 1, 1 - LEVEL / 2)
+    return quantile * _standard_error(differences, test_share)
+
+
+def _standard_error(differences: np.ndarray, test_share: float) -> np.ndarray:
+    k = differences.shape[-1]
+    return differences.std(axis=-1, ddof=1) * np.sqrt(1 / k + test_share / (1 - test_share))
 
 
 def holm(p_values: list[float]) -> list[float]:

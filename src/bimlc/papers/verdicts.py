@@ -1,6 +1,9 @@
-"""The verdicts on a paper's claims as tables, with the paired differences behind them."""
+"""The verdicts on a paper's claims, in sentences and tables, with the differences behind them."""
 
-from bimlc.papers.claims import Judgement, Verdict
+from bimlc.papers.claims import Paper
+from bimlc.papers.judging import Judgement, judge_all
+from bimlc.papers.power import N_RUNS, Chances, chances, conflict_with_the_paper
+from bimlc.papers.rule import Verdict
 from bimlc.reporting.document import Entry, Part, Row, Table
 from bimlc.reporting.wording import counted, interval, listed
 from bimlc.studies.results.results import Results
@@ -9,50 +12,82 @@ _OTHER_RULES = {
     "stable": "Stable means that the interval lies within ±1 point of F1. ",
     "not-beaten": "Better or similar means only that no interval is wholly against it. ",
 }
+_BY_MEANS = {Verdict.HOLDS: "agree", Verdict.UNDECIDED: "leave it open", Verdict.FAILS: "disagree"}
+_RARELY = 0.05
 
 
-def verdict_part(results: Results, judgements: list[Judgement]) -> Part:
-    if not judgements:
+def verdict_part(results: Results, paper: Paper) -> Part:
+    if not (judgements := judge_all(paper, results)):
         return Part()
-    tables = [_verdict_table(judgements), _difference_table(results, judgements)]
-    return Part(_findings(judgements), verdicts=tables)
+    odds = {j.number: found for j in judgements if (found := chances(j.claim, paper, results))}
+    tables = [_verdict_table(judgements, odds, paper), _difference_table(results, judgements)]
+    return Part(_findings(judgements, odds), verdicts=tables)
 
 
 def verdict_entry(verdict: Verdict, text: str = "") -> Entry:
-    return Entry(text or verdict, verdict.name.lower())
+    return Entry(text or str(verdict), verdict.name.lower())
 
 
-def _findings(judgements: list[Judgement]) -> list[str]:
-    verdicts = [judgement.verdict for judgement in judgements]
-    counts = ", ".join(f'"{verdict}" for {verdicts.count(verdict)}' for verdict in Verdict)
-    tally = f"Of {counted(len(verdicts), 'claim')}, the verdict is {counts}."
-    if soft := sum(j.on_substitute and j.verdict == Verdict.FAILS for j in judgements):
-        tally += f" A substitute is behind {soft} of those failures, and cannot refute the paper."
-    held = [
-        f"Holds{', on a substitute' * j.on_substitute}: {j.claim.text}"
-        for j in judgements
-        if j.verdict == Verdict.HOLDS
-    ]
-    return [tally, *held]
+def _findings(judgements: list[Judgement], odds: dict[int, Chances]) -> list[str]:
+    failed, undecided, held = (
+        [judgement for judgement in judgements if judgement.verdict == verdict]
+        for verdict in (Verdict.FAILS, Verdict.UNDECIDED, Verdict.HOLDS)
+    )
+    total = counted(len(judgements), "claim")
+    against = f"The data contradict {len(failed) or 'none'} of {total} in the paper"
+    if failed:
+        example = min(failed, key=lambda judgement: judgement.on_substitute)
+        against += f', {"such as" if failed[1:] else "namely"}: "{example.claim.text}"'
+    else:
+        against += "."
+    if soft := sum(judgement.on_substitute for judgement in failed):
+        against += (
+            f" For {soft} of these, that rests on data or a method that differs from the paper's, "
+            "and so does not refute it."
+        )
+    rest = f"They confirm {len(held) or 'none'}"
+    rest += f", and cannot decide {len(undecided)}." if undecided else "."
+    if odds:
+        rare = sum(chance.confirmed < _RARELY for chance in odds.values())
+        rest += (
+            " With so few folds, confirming is hard: if the printed scores were true, the same "
+            f"test would confirm {rare} of the {len(odds)} claims about them less than one time "
+            "in twenty."
+        )
+    return [against, rest]
 
 
-def _verdict_table(judgements: list[Judgement]) -> Table:
+def _verdict_table(judgements: list[Judgement], odds: dict[int, Chances], paper: Paper) -> Table:
     rows: list[Row] = []
-    for number, judgement in enumerate(judgements, start=1):
-        claim, where = judgement.claim, judgement.datasets_where
-        evidence = "; ".join(f"{v} on {listed(where(v))}" for v in Verdict if where(v))
-        verdict = verdict_entry(judgement.verdict, judgement.wording)
-        rows.append([f"{number}. {claim.text} ({claim.place})", verdict, evidence])
+    notes = []
+    for judgement in judgements:
+        number, claim, where = judgement.number, judgement.claim, judgement.datasets_where
+        row: Row = [
+            f"{number}. {claim.text} ({claim.place})",
+            verdict_entry(judgement.verdict, judgement.wording),
+            "; ".join(f"{v} on {listed(where(v))}" for v in Verdict if where(v)),
+            _BY_MEANS[judgement.by_means],
+        ]
+        if odds:
+            row.append(" / ".join(f"{100 * p:.0f} %" for p in odds.get(number, [])))
+        rows.append(row)
+        if conflict := conflict_with_the_paper(claim, paper):
+            notes.append(f"Claim {number} {conflict}.")
+    relations = dict.fromkeys(judgement.claim.relation for judgement in judgements)
     caption = (
         "On one data set, a claim holds if the 95 % interval of every paired difference is in its "
         "favour, and does not hold if one is wholly against it. "
-        + "".join(
-            _OTHER_RULES.get(r, "") for r in dict.fromkeys(j.claim.relation for j in judgements)
-        )
+        + "".join(_OTHER_RULES.get(relation, "") for relation in relations)
         + "A verdict on a substitute rests on data or a method that stands in for the paper's."
     )
-    header = ["Claim", "Verdict", "By data set"]
-    return Table("verdicts", "Verdicts", header, rows, caption, text_columns=3)
+    header = ["Claim", "Verdict", "By data set", "Our means alone"]
+    if odds:
+        header.append("Confirmed / refuted if true")
+        caption += (
+            " The last column has the chances of each verdict if the printed means were true, from "
+            f"{N_RUNS} seeded simulations with the fold-to-fold noise measured here."
+        )
+    return Table("verdicts", "Verdicts", header, rows, caption, notes, text_columns=4)
 
 
 def _difference_table(results: Results, judgements: list[Judgement]) -> Table:
@@ -61,13 +96,12 @@ def _difference_table(results: Results, judgements: list[Judgement]) -> Table:
 
     rows: list[Row] = [
         [
-            *(str(number), c.dataset, results.metrics[c.metric].label),
-            *(side(*c.a), side(*c.b, judgement.claim.factor)),
-            *(verdict_entry(c.verdict), interval(c.difference)),
+            *(str(judgement.number), pair.dataset, results.metrics[pair.metric].label),
+            *(side(*pair.a), side(*pair.b, judgement.claim.factor)),
+            *(verdict_entry(judgement.verdict_on(pair)), interval(difference)),
         ]
-        for number, judgement in enumerate(judgements, start=1)
-        for c in judgement.comparisons
-        if c.difference
+        for judgement in judgements
+        for pair, difference in judgement.differences.items()
     ]
     return Table(
         "differences",

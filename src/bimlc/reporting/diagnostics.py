@@ -6,8 +6,9 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from bimlc.reporting.document import Entry, Row, Table
-from bimlc.reporting.wording import counted
+from bimlc.reporting.document import Entry, Part, Row, Table
+from bimlc.reporting.entries import COLLAPSED
+from bimlc.reporting.wording import counted, listed
 from bimlc.studies.results.results import Results
 
 
@@ -24,6 +25,34 @@ def holes_table(results: Results) -> Table:
     header = ["Data set", "Method", "State", "Reason"]
     caption = "A mean is shown only where every fold has finished."
     return Table("missing", "Missing results", header, rows, caption, text_columns=4, headline=True)
+
+
+def collapse_part(results: Results) -> Part:
+    rows: list[Row] = [
+        [
+            *(dataset, results.label(method), f"{results.metrics[metric].label} {setting}".strip()),
+            *(str(fold), f"{held_out:.3g}", f"{refitted:.3g}"),
+        ]
+        for (dataset, method, setting, metric), collapses in results.collapsed.items()
+        for fold, held_out, refitted in collapses
+    ]
+    if not rows:
+        return Part()
+    table = Table(
+        "collapses",
+        "Refits that predict far fewer labels",
+        ["Data set", "Method", "Selected by", "Fold", "In validation", "Refitted"],
+        rows,
+        "Labels predicted for a row, on average. The selected parameters may not suit the larger "
+        "training set, and the score may understate the method.",
+        text_columns=3,
+    )
+    places = dict.fromkeys(f"{results.label(m)} on {d}" for d, m, *_ in results.collapsed)
+    finding = (
+        "Refitted to all training rows, some models predict under half as many labels as they did "
+        f"in validation: {listed(places)}. The tables mark them with {COLLAPSED}"
+    )
+    return Part([finding + " where they show them."], diagnostics=[table])
 
 
 def _parameters(results: Results) -> Table:

@@ -8,6 +8,7 @@ from bimlc.reporting.wording import mean_and_deviation
 from bimlc.studies.results.results import Results
 
 _BORROWED = "‡"
+COLLAPSED = "!"
 
 
 def score_entries(
@@ -29,6 +30,9 @@ def score_entries(
             else mean_and_deviation(values, results.metrics[metric])
         )
         mark = _BORROWED if (dataset, method) in results.about.borrowed else ""
+        selector = results.shown_selector(dataset, method, metric, setting)
+        if (dataset, method, setting, selector) in results.collapsed:
+            mark += COLLAPSED
         entries.append(Entry(text + mark, "best" if is_best else ""))
     return entries
 
@@ -49,6 +53,11 @@ def method_notes(results: Results, methods: list[str]) -> list[str]:
     notes = [f"{results.label(m)}: {note}" for m in methods if (note := about.methods[m].note)]
     if any(method in methods for _, method in about.borrowed):
         notes.append(f"{_BORROWED} From bimlc's reference results, on the same data and splits.")
+    if any(method in methods for _, method, *_ in results.collapsed):
+        notes.append(
+            f"{COLLAPSED} In some fold, the refitted model predicts under half as many labels as "
+            "it did in validation."
+        )
     return notes
 
 

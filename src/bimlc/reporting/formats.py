@@ -7,7 +7,7 @@ from collections.abc import Callable
 from bimlc.plain_text import csv_text, one_line
 from bimlc.reporting.document import Entry, Row, Table, as_entry
 
-_MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|~$@]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     **{character: f"${character}$" for character in "<>|"},

@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from bimlc.evaluation.importing import import_object
 from bimlc.files import replacing, write_text
 from bimlc.reporting import comparison, formats
-from bimlc.reporting.diagnostics import diagnostic_tables, holes_table
+from bimlc.reporting.diagnostics import collapse_part, diagnostic_tables, holes_table
 from bimlc.reporting.document import Part, Plot, as_entry
 from bimlc.reporting.overview import over_datasets, score_against_time
 from bimlc.reporting.plots import plot_style
@@ -33,7 +33,7 @@ def compose(results: Results) -> Part:
     with plot_style():
         if paper := results.study.paper:
             report += import_object(paper_reports()[paper].function)(results)
-        return report + _any_study(results.on_common_splits(), report)
+        return report + _any_study(results.on_common_splits(), report) + collapse_part(results)
 
 
 def render(results: Results, folder: Path) -> Part:

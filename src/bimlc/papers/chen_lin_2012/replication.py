@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from bimlc.papers.claims import Paper, judge_all, load_paper
+from bimlc.papers.claims import Paper, load_paper
 from bimlc.papers.verdicts import verdict_part
 from bimlc.reporting.comparison import advantage
 from bimlc.reporting.document import Part, Plot, Row, Table
@@ -37,7 +37,7 @@ def report(results: Results) -> Part:
         "The Hamming loss is at most 4 times the sum of the prediction and encoding errors in "
         f"{(models['hamming_loss'] <= 4 * total).sum():,} of {len(models):,} tested models."
     )
-    verdicts = verdict_part(results, judge_all(paper, results))
+    verdicts = verdict_part(results, paper)
     return _posters_table(results, paper) + verdicts + Part([bound], plots=_yeast_figure(results))
 
 

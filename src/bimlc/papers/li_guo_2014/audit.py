@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from bimlc.papers.li_guo_2014.printed import li_guo, printed_mean
+from bimlc.papers.li_guo_2014.printed import li_guo
 from bimlc.reporting.document import Entry, Part, Row, Table
 from bimlc.studies.results.frames import KEY
 from bimlc.studies.results.results import Results
@@ -47,8 +47,9 @@ def audit(results: Results) -> Part:
     )
     finding = (
         f"Under the usual definitions, {in_table_2} of the 25 Hamming losses printed in Table 2, "
-        f"and {in_table_5} of the 15 in Table 5, lie outside the range that the printed micro-F1 "
-        f"allows. Of {n_checked:,} scores measured here, fold by fold, {n_broken} do."
+        f"and {in_table_5} of the 15 in Table 5, cannot come from the same predictions as the F1 "
+        f"scores printed with them. Of {n_checked:,} pairs measured here, {n_broken} break that "
+        "bound."
     )
     return Part([finding], tables=[table])
 
@@ -59,17 +60,20 @@ def _positive_share(dataset: str) -> float:
 
 
 def _printed_range(dataset: str, method: str) -> tuple[float, float]:
-    return hamming_range(_positive_share(dataset), printed_mean(dataset, method, "micro_f1"))
+    return hamming_range(
+        _positive_share(dataset), li_guo().printed_mean(dataset, method, "micro_f1")
+    )
 
 
 def _is_outside(dataset: str, method: str) -> bool:
     low, high = _printed_range(dataset, method)
-    return not low <= printed_mean(dataset, method, "hamming_loss") <= high
+    return not low <= li_guo().printed_mean(dataset, method, "hamming_loss") <= high
 
 
 def _printed_entry(dataset: str, method: str) -> Entry:
     low, high = (100 * end for end in _printed_range(dataset, method))
-    text = f"{100 * printed_mean(dataset, method, 'hamming_loss'):.1f} [{low:.1f}, {high:.1f}]"
+    printed = li_guo().printed_mean(dataset, method, "hamming_loss")
+    text = f"{100 * printed:.1f} [{low:.1f}, {high:.1f}]"
     return Entry(text, "best" if _is_outside(dataset, method) else "")
 
 

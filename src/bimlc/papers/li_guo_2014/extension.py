@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from bimlc.evaluation.metrics.table import METRICS, USUAL_METRICS
-from bimlc.papers.li_guo_2014.printed import data_departures, li_guo, printed_mean
+from bimlc.papers.li_guo_2014.printed import data_departures, li_guo
 from bimlc.reporting.comparison import method_ranks
 from bimlc.reporting.document import Part, Row, Table
 from bimlc.reporting.wording import listed
@@ -14,11 +14,13 @@ from bimlc.studies.results.about import TUNED
 from bimlc.studies.results.results import Results
 
 _PLUS, _TREES = "bidirectional-plus", "extra-trees"
+# This study has corel5k with MULAN's features.
+_IN_THE_PAPER = {"corel5k": "corel5k-gist"} | {name: name for name in li_guo().datasets[1:]}
 
 
 def report(results: Results) -> Part:
     part = Part(tables=[_threshold_gains(results)], departures=data_departures(results.datasets))
-    datasets = [dataset for dataset in li_guo().datasets if dataset in results.datasets]
+    datasets = [dataset for dataset in _IN_THE_PAPER if dataset in results.datasets]
     if not datasets or not {_PLUS, _TREES} <= set(results.methods(TUNED)):
         return part
     ratios = [
@@ -47,12 +49,14 @@ def _cells_won(results: Results, datasets: list[str], rival: str, metrics: Seque
         for (d, m), lead in zip(cells, leads, strict=True)
         if not lead >= 0
     ]
-    return f"{len(cells) - len(lost)} of {len(cells)} cells" + f" (not {listed(lost)})" * bool(lost)
+    return f"{len(cells) - len(lost)} of {len(cells)} cells" + (
+        f" (not {listed(lost)})" if lost else ""
+    )
 
 
 def _mean(results: Results, dataset: str, method: str, metric: str) -> float:
     if method == "printed":
-        return printed_mean(dataset, "bidirectional", metric)
+        return li_guo().printed_mean(_IN_THE_PAPER[dataset], "bidirectional", metric)
     return round(results.mean(dataset, method, metric, TUNED), 9)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.lines import Line2D
 
 from bimlc.evaluation.metrics.table import USUAL_METRICS
-from bimlc.papers.li_guo_2014.printed import printed_mean
+from bimlc.papers.li_guo_2014.printed import li_guo
 from bimlc.reporting.document import Plot
 from bimlc.reporting.plots import looks, panels, plain_log_axis
 from bimlc.reporting.wording import metric_title
@@ -20,7 +20,7 @@ _SWEEPS = {
 
 def measured_against_printed(results: Results) -> list[Plot]:
     methods = [method for method in _COMPARED if method in results.methods("")]
-    datasets = [d for d in results.datasets if not np.isnan(printed_mean(d, "br", "micro_f1"))]
+    datasets = [d for d in results.datasets if d in li_guo().datasets]
     if not (methods and datasets):
         return []
     figure, (row,) = panels(1, 3, 9, 1.4 + 0.55 * len(datasets))
@@ -30,7 +30,10 @@ def measured_against_printed(results: Results) -> list[Plot]:
         for y, dataset in enumerate(datasets):
             axes.axhspan(y - 0.5, y + 0.5, color="0.95" if y % 2 == 0 else "white", lw=0)
             for method, offset in zip(methods, offsets, strict=True):
-                pair = results.mean(dataset, method, metric), printed_mean(dataset, method, metric)
+                pair = (
+                    results.mean(dataset, method, metric),
+                    li_guo().printed_mean(dataset, method, metric),
+                )
                 line = 100 * np.array(pair), [y + offset] * 2
                 colour = styles[method]["color"]
                 axes.plot(*line, "-o", color=colour, lw=0.8, ms=4, markevery=[1], mfc="white")
@@ -43,39 +46,38 @@ def measured_against_printed(results: Results) -> list[Plot]:
         key.append(Line2D([], [], ls="", marker="o", color="0.3", mfc=face, label=label))
     figure.legend(handles=key, loc="outside upper center", ncols=len(key))
     caption = (
-        "Each line joins a mean measured here to the one printed in Tables 2 to 4. corel5k and "
-        "mirflickr have other features than in the paper."
+        "Each line joins a mean measured here to the one printed in Tables 2 to 4. mirflickr has "
+        "other features than in the paper, and those of corel5k-gist are recomputed."
     )
     return [Plot("measured-and-printed", "Measured against printed", caption, figure)]
 
 
 def figure_2(results: Results) -> list[Plot]:
     first = _SWEEPS["m, with n = 20"][20]
-    methods = [m for m in _VARIANTS if len(results.values("corel5k", m, "micro_f1", first))]
-    if not methods:
+    swept = results.scores[results.scores["setting"] == first]
+    methods = [method for method in _VARIANTS if method in set(swept["method"])]
+    if not methods or not set(USUAL_METRICS) <= set(results.study.metrics):
         return []
+    dataset = swept["dataset"].iloc[0]
     figure, grid = panels(2, 3, 9, 5.2)
     letters = iter("abcdef")
     for row, (axis_label, settings) in zip(grid, _SWEEPS.items(), strict=True):
         for axes, metric in zip(row, USUAL_METRICS, strict=True):
             for shift, (method, look) in enumerate(looks(methods).items(), start=-1):
                 folds = [
-                    100 * results.values("corel5k", method, metric, s) for s in settings.values()
+                    100 * results.values(dataset, method, metric, s) for s in settings.values()
                 ]
                 means = [v.mean() if len(v) else np.nan for v in folds]
                 spreads = [v.std(ddof=1) if len(v) else np.nan for v in folds]
                 x, label = np.arange(len(folds)) + 0.07 * shift, results.label(method)
                 axes.errorbar(x, means, spreads, label=label, capsize=2, ms=4, lw=1.1, **look)
-            axes.set(
-                yscale="log",
-                xlabel=axis_label,
-                title=f"({next(letters)}) {metric_title(results.metrics[metric])}",
-            )
+            title = f"({next(letters)}) {metric_title(results.metrics[metric])}"
+            axes.set(yscale="log", xlabel=axis_label, title=title)
             axes.set_xticks(range(len(settings)), map(str, settings))
             plain_log_axis(axes.yaxis)
     figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
     caption = (
-        "On corel5k with MULAN's blob features: mean ± standard deviation over the folds, on a log "
+        f"On {dataset}: mean ± standard deviation over the folds, on a log "
         "scale. At each point, η and ρ are selected from {0.1, 10}, a part of the tables' grid."
     )
     return [

@@ -1,6 +1,6 @@
 # Li & Guo, "Bi-directional representation learning for multi-label classification", 2014.
-datasets: [corel5k, delicious, yeast, genbase, mirflickr]
-substitutes: [corel5k, mirflickr, csrl]
+datasets: [corel5k-gist, delicious, yeast, genbase, mirflickr]
+substitutes: [mirflickr, csrl, ml-loc]
 
 claims:
   - text: The proposed model has the best macro-F1 on all five data sets.
@@ -24,7 +24,7 @@ claims:
     text: On corel5k, the proposed model's macro-F1 is more than 40 % above MOC-CCA's.
     place: Section 4.1, Table 3
     metrics: [macro_f1]
-    datasets: [corel5k]
+    datasets: [corel5k-gist]
     a: [bidirectional]
     b: [moc-cca]
     factor: 1.4
@@ -60,7 +60,7 @@ claims:
   - text: Z beats S on corel5k and delicious.
     place: Section 4.2, Table 5
     metrics: *all-three
-    datasets: [corel5k, delicious]
+    datasets: [corel5k-gist, delicious]
     a: [bidirectional-z]
     b: [bidirectional-s]
   - text: S beats Z on yeast, genbase and mirflickr.
@@ -73,7 +73,7 @@ claims:
     text: The feature decoder g helps at every m and n.
     place: Section 4.2, Figure 2
     metrics: *all-three
-    datasets: [corel5k]
+    datasets: [corel5k-gist]
     a: [bidirectional]
     b: [bidirectional-no-g]
     settings:
@@ -91,19 +91,19 @@ claims:
     place: Section 4.2, Figure 2 a–c
     relation: stable
     metrics: [macro_f1, micro_f1]
-    datasets: [corel5k]
+    datasets: [corel5k-gist]
     a: &variants [bidirectional, bidirectional-no-g, bidirectional-linear]
     settings: [[*m100, *m50], [*m300, *m50]]
   - text: The scores of all three variants are worse past n = 60.
     place: Section 4.2, Figure 2 d–f
     metrics: *all-three
-    datasets: [corel5k]
+    datasets: [corel5k-gist]
     a: *variants
     settings: [[*n60, *n100], [*n60, *n140]]
 
 printed:
   data:  # Table 1: rows, features, labels, cardinality
-    corel5k: [4999, 512, 209, 3.32]
+    corel5k-gist: [4999, 512, 209, 3.32]
     delicious: [5000, 500, 918, 18.72]
     yeast: [2417, 103, 14, 4.24]
     genbase: [662, 1186, 15, 1.16]

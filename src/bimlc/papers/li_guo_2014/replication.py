@@ -4,15 +4,14 @@ from collections import Counter
 from itertools import compress
 
 from bimlc.evaluation.metrics.table import USUAL_METRICS
-from bimlc.papers.claims import judge_all
 from bimlc.papers.li_guo_2014.audit import audit
 from bimlc.papers.li_guo_2014.figures import figure_2, measured_against_printed
 from bimlc.papers.li_guo_2014.printed import (
     OTHER_DATA,
     data_departures,
     li_guo,
-    printed_text,
 )
+from bimlc.papers.li_guo_2014.readings import other_readings
 from bimlc.papers.verdicts import verdict_part
 from bimlc.reporting.document import Entry, Part, Row, Table
 from bimlc.reporting.entries import (
@@ -39,6 +38,8 @@ def report(results: Results) -> Part:
         tables += [
             _scores_table(results, n, methods, m) for n, m in enumerate(USUAL_METRICS, start=2)
         ]
+    if "bidirectional" in methods and len(methods) > 1:
+        tables.append(_overview(results, methods))
     if set(_HALVES) & set(results.methods("")):
         tables.append(_table_5(results))
     own = Part(
@@ -47,11 +48,13 @@ def report(results: Results) -> Part:
         departures=data_departures(results.datasets),
         plots=[*measured_against_printed(results), *figure_2(results)],
     )
-    return verdict_part(results, judge_all(li_guo(), results)) + own + audit(results)
+    return verdict_part(results, li_guo()) + audit(results) + own + other_readings(results)
 
 
 def _leaders(results: Results, methods: list[str]) -> list[str]:
-    if "bidirectional" not in methods or len(methods) < 2:
+    """On the paper's own data sets."""
+    results = results.with_study(datasets=[d for d in results.datasets if d in li_guo().datasets])
+    if "bidirectional" not in methods or len(methods) < 2 or not results.datasets:
         return []
     wins: Counter[str] = Counter()
     for metric in USUAL_METRICS:
@@ -60,9 +63,29 @@ def _leaders(results: Results, methods: list[str]) -> list[str]:
     others = [f"{results.label(m)} in {n}" for m, n in wins.most_common() if m != "bidirectional"]
     return [
         f"The bi-directional model has the best mean in {wins['bidirectional']} of the "
-        f"{len(USUAL_METRICS) * len(results.datasets)} rows of Tables 2 to 4"
+        f"{len(USUAL_METRICS) * len(results.datasets)} rows of the paper's Tables 2 to 4"
         + (f"; {listed(others)}." if others else ".")
     ]
+
+
+def _overview(results: Results, methods: list[str]) -> Table:
+    """The paper's model against the best of the paper's rivals, small enough for a first page."""
+    rivals = [
+        m for m in methods if m in li_guo().printed["scores"]["micro_f1"] and m != "bidirectional"
+    ]
+    rows: list[Row] = []
+    for dataset in (d for d in results.datasets if d in li_guo().datasets):
+        row: Row = [dataset]
+        for metric in (results.metrics[name] for name in ("macro_f1", "micro_f1")):
+            means = {m: results.mean(dataset, m, metric.name) for m in ("bidirectional", *rivals)}
+            best = max((m for m in rivals if means[m] >= 0), key=means.__getitem__, default=None)
+            printed = metric.text(li_guo().printed_mean(dataset, "bidirectional", metric.name))
+            row += [f"{metric.text(means['bidirectional'])} ({printed})"]
+            row += [f"{metric.text(means[best])} {results.label(best)}" if best else ""]
+        rows.append(row)
+    header = ["Data set", "Macro-F1", "Best rival", "Micro-F1", "Best rival"]
+    caption = "Means in %, as measured here, with the paper's own figure in brackets."
+    return Table("overview", "The bi-directional model and its rivals", header, rows, caption)
 
 
 def _table_1(results: Results) -> Table:
@@ -89,12 +112,15 @@ def _scores_table(results: Results, number: int, methods: list[str], metric: str
         rows.append(
             [_marked(dataset), *score_entries(results, dataset, methods, metric, "", False)]
         )
-        rows += _printed_row([printed_text(dataset, method, metric) for method in methods])
+        rows += _printed_row([li_guo().printed_text(dataset, method, metric) for method in methods])
     added = [m for m in methods if m not in li_guo().printed["scores"][metric]]
     return Table(
         f"table-{number}",
         f"Table {number}. {metric_title(results.metrics[metric])}",
-        ["Data set", *(results.label(m) + " (added)" * (m in added) for m in methods)],
+        [
+            "Data set",
+            *(f"{results.label(m)} (added)" if m in added else results.label(m) for m in methods),
+        ],
         rows,
         _caption(results),
         _notes(results) + method_notes(results, methods),
@@ -112,7 +138,9 @@ def _table_5(results: Results) -> Table:
         for method, *cells in zip(methods, *columns, strict=True):
             heading = sentence_case(results.metrics[metric].label) if method == methods[0] else ""
             rows.append([heading, names[method], *cells])
-            printed = _printed_row([printed_text(d, method, metric) for d in results.datasets])
+            printed = _printed_row(
+                [li_guo().printed_text(d, method, metric) for d in results.datasets]
+            )
             rows += [["", *row] for row in printed]
     return Table(
         "table-5",
@@ -140,7 +168,7 @@ def _printed_row(texts: list[str]) -> list[Row]:
 
 
 def _marked(dataset: str) -> str:
-    return dataset + "†" * (dataset in OTHER_DATA)
+    return f"{dataset}†" if dataset in OTHER_DATA else dataset
 
 
 def _notes(results: Results) -> list[str]:

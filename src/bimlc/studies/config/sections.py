@@ -88,6 +88,7 @@ class Protocol(Section):
 
 class Sweep(Section):
     methods: Names
+    name: str | None = None
     settings: FilledGrid = {}
     datasets: Names | None = None
     grid: FilledGrid | None = None
@@ -95,6 +96,11 @@ class Sweep(Section):
     select_by: Names | None = None
     splits_per_job: Count | None = None
     max_seconds: Count | None = None
+
+    @property
+    def marks(self) -> dict[str, str]:
+        """What its `name` adds to the spelling of its settings."""
+        return {"sweep": self.name} if self.name else {}
 
 
 class Study(Section):

@@ -125,12 +125,12 @@ def _series(config: Config, study: Study, sweep: Sweep, data: Input, name: str) 
         select_by = protocol.select_by if sweep.select_by is None else sweep.select_by
         if not select_by and any(len(values) > 1 for values in recipe.grid.values()):
             select_by = [study.rank_by]
-        can_tune = method.has_scores and bool(select_by) and not sweep.settings
+        can_tune = method.has_scores and bool(select_by) and not (sweep.settings or sweep.name)
         batch = sweep.splits_per_job or protocol.splits_per_job
         yield Series(
             Task(data, rule),
             name,
-            spell_setting(setting),
+            spell_setting(setting | sweep.marks),
             min(rule.n_splits, sweep.first_splits or rule.n_splits),
             recipe,
             swept,

@@ -16,6 +16,7 @@ from bimlc.evaluation.predictions import Predictions
 from bimlc.studies.config.loading import require_known
 from bimlc.studies.config.sections import Study, metric_table
 from bimlc.studies.results.about import TUNED, About, load_about, save_about
+from bimlc.studies.results.collapses import Collapse, find_collapses
 from bimlc.studies.results.frames import read_frame, write_frame
 from bimlc.studies.results.retrieval import label_names, stored_predictions
 from bimlc.studies.workspace import REFERENCE
@@ -134,6 +135,11 @@ class Results:
         by_selector = self._values.get((dataset, method, self._own(method, setting), metric), {})
         return by_selector[self._selector(metric, [*by_selector])] if by_selector else np.empty(0)
 
+    def shown_selector(self, dataset: str, method: str, metric: str, setting: str = "") -> str:
+        """The metric that selected the models behind `values`."""
+        by_selector = self._values[dataset, method, self._own(method, setting), metric]
+        return self._selector(metric, [*by_selector])
+
     def mean(self, dataset: str, method: str, metric: str, setting: str = "") -> float:
         values = self.values(dataset, method, metric, setting)
         return float(values.mean()) if len(values) else np.nan
@@ -142,6 +148,11 @@ class Results:
         """Of shape (data sets, methods), with NaN where there is no result."""
         cells = [self.mean(d, method, metric, setting) for d in self.datasets for method in methods]
         return np.reshape(cells, (len(self.datasets), len(methods)))
+
+    @cached_property
+    def collapsed(self) -> dict[tuple[str, str, str, str], list[Collapse]]:
+        """By data set, method, setting and selecting metric."""
+        return find_collapses(self.about, self.fits)
 
     def winner(self) -> tuple[str, str] | None:
         """The method and setting with the best mean by the study's `rank_by`."""
