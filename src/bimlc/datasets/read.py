@@ -1,157 +1,176 @@
-"""Read a data file of any supported format."""
+"""Read a data set from a file of any supported format, or from a DataFrame."""
 
-import re
-import zipfile
-import zlib
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from bimlc.datasets.columns.features import feature_names, read_features, read_texts
-from bimlc.datasets.columns.labels import Labels, as_names, find_label_columns, read_labels
-from bimlc.datasets.columns.schema import Schema, infer_schema, is_named_like_an_identifier
-from bimlc.datasets.dataset import Dataset
-from bimlc.datasets.formats.arff import read_arff
-from bimlc.datasets.formats.libsvm import read_libsvm
-from bimlc.datasets.formats.locations import format_suffix, label_file
-from bimlc.datasets.formats.npz import read_npz
-from bimlc.datasets.formats.opening import open_text
-from bimlc.datasets.formats.raw_table import RawTable, caseless
-from bimlc.datasets.formats.spreadsheet import read_csv, read_xlsx
+from bimlc.datasets.columns.categories import case_notice
+from bimlc.datasets.columns.features import (
+    feature_names,
+    read_features,
+    read_texts,
+    require_same_width,
+)
+from bimlc.datasets.columns.labels import find_label_columns, read_label_columns
+from bimlc.datasets.columns.schema import Schema, infer_schema
+from bimlc.datasets.columns.tags import holds_tags, read_tags
+from bimlc.datasets.columns.totals import notice_totals
+from bimlc.datasets.dataset import Dataset, take_labels
+from bimlc.datasets.formats.known import PathOrFrame, read_table
+from bimlc.datasets.formats.limits import check_label_cells
+from bimlc.datasets.formats.locations import label_file, names_a_label_file
+from bimlc.datasets.formats.raw_table import RawTable, caseless, some
+from bimlc.datasets.formats.reading import Reading
+from bimlc.datasets.options import Labels, ReadOptions
 from bimlc.errors import DatasetError
+from bimlc.names import ColumnRole
 
 
-def read_dataset(path: str | PathLike[str], labels: Labels = None) -> Dataset:
-    """Read a MULAN, MEKA, LIBSVM, CSV, TSV, xlsx or .npz file, gzipped or not.
+def read_dataset(
+    path: PathOrFrame,
+    labels: Labels = None,
+    *,
+    columns: Mapping[str, ColumnRole] | None = None,
+    encoding: str | None = None,
+    header: bool | None = None,
+    tag_separator: str | None = None,
+    min_label_rows: int = 0,
+) -> Dataset:
+    """Read a data file, compressed or not, or a pandas DataFrame.
+
+    The formats are ARFF, LIBSVM, CSV, TSV, xlsx, Parquet, JSON, JSON Lines, MATLAB, .npz, fastText
+    and LibMultiLabel. The result's `notices` say what was dropped or assumed.
 
     Parameters
     ----------
-    labels : the path of a MULAN XML file, a list of column names, or a count of trailing columns.
-        One named column may hold lists of tags. None suits files that mark their own labels.
+    labels : a list of column names, a count of trailing columns, or the path of a MULAN XML file
+        or of a sparse .npz. One named column may hold lists of tags. None suits files that mark
+        their own labels.
+    columns : a role for each column whose guessed role is wrong: number, category, text, id or
+        ignore.
+    encoding : of a text file. None detects it.
+    header : False for a table without one, whose columns are then "column 1", "column 2" and so
+        on. True for a header that looks like data.
+    tag_separator : what lies between tags, in the place of a comma, a semicolon or a bar.
+    min_label_rows : drop the labels that fewer rows have.
 
     Raises
     ------
     DatasetError : with the file, the line and the remedy.
     """
-    data, _ = read_with_schema(Path(path), labels)
+    options = ReadOptions(labels, columns or {}, encoding, header, tag_separator, min_label_rows)
+    data, _ = read_with_schema(path, options)
     data.notices.extend(f"Column {name!r} is free text: see `texts`, not X." for name in data.texts)
     return data
 
 
 def read_with_schema(
-    path: Path,
-    labels: Labels,
-    roles: Mapping[str, str] | None = None,
-    test_path: Path | None = None,
+    source: PathOrFrame,
+    options: ReadOptions,
+    test_source: "PathOrFrame | None" = None,
     allow_missing: bool = True,
 ) -> tuple[Dataset, Schema]:
-    """With `test_path`, that file's rows follow, read by the first file's schema."""
-    roles = roles or {}
-    xml = label_file(path, labels)
-    keep_text = [*as_names(labels), *(name for name in roles if roles[name] != "number")]
-    table = read_table(path, keep_text)
-    with _file_errors(xml or path):
-        label_columns = find_label_columns(table, labels, xml)
-    others = sorted(set(range(len(table.names))) - set(label_columns))
-    schema, notices = infer_schema(table, others, roles)
+    """With `test_source`, its rows follow, read by the first one's schema."""
+    has_label_file = names_a_label_file(options.labels)
+    spelled = [str(name) for name, role in options.columns.items() if role != "number"]
+    table = read_table(source, Reading(options, spelled + options.label_names[has_label_file:]))
+    with table.explaining_errors():
+        notice_totals(table)
+        path = Path(source) if isinstance(source, str | PathLike) else Path()
+        label_columns = find_label_columns(table, options, label_file(path, options.labels))
+        others = sorted(set(range(len(table.names))) - set(label_columns))
+        schema = infer_schema(table, others, options.columns)
+        has_tags = len(label_columns) == 1 and (
+            options.tag_separator is not None or holds_tags(table, label_columns[0])
+        )
 
-    def dataset(source: RawTable, columns: list[int]) -> Dataset:
-        Y, label_names = read_labels(source.select(columns))
-        X, texts = read_features(source, schema, allow_missing), read_texts(source, schema)
-        return Dataset(X, Y, feature_names(schema), label_names, texts, source.notices + notices)
+    def dataset(part: RawTable, columns: list[int]) -> Dataset:
+        """Its Y is sparse until the rare labels are dropped, since they may be too many."""
+        if has_tags and len(columns) == 1:
+            Y, names = read_tags(part, columns[0], options.tag_separator)
+        else:
+            Y, names = read_label_columns(part.select(columns)), [part.names[j] for j in columns]
+        X, texts = read_features(part, schema, allow_missing), read_texts(part, schema)
+        return Dataset(X, Y, feature_names(schema), names, texts, part.notices, part.n_train)
 
-    data = dataset(table, label_columns)
-    if not data.feature_names and not data.texts:
-        raise DatasetError(" ".join([f"{path}: no column is left as a feature.", *notices]))
-    if test_path is None:
-        return data, schema
-    test = read_table(test_path, [*keep_text, *schema.categories, *schema.texts])
-    names = None if test.omits_zero_columns else [table.names[j] for j in label_columns]
-    return _join(data, dataset(test, find_label_columns(test, names, None))), schema
-
-
-def read_table(path: Path, keep_text: Iterable[str]) -> RawTable:
-    """The columns in `keep_text` keep their spelling, even if they hold only digits."""
-    folded = set(map(caseless, keep_text))
-
-    def is_text(name: str) -> bool:
-        return caseless(name) in folded or is_named_like_an_identifier(name)
-
-    with _file_errors(path):
-        match _format(path):
-            case ".arff":
-                table = read_arff(path)
-            case ".svm" | ".libsvm" | ".svmlight":
-                table = read_libsvm(path)
-            case ".npz":
-                table = read_npz(path)
-            case ".xlsx" | ".xlsm":
-                table = read_xlsx(path, is_text)
-            case ".csv" | ".tsv":
-                table = read_csv(path, is_text)
-            case other:
-                raise DatasetError(f"{path}: {other} files are not read. Save it as .xlsx or .csv.")
-    if not len(table.lines):
-        raise DatasetError(f"{path}: the file has no rows of data. Export it again.")
-    if twice := [name for name, count in Counter(table.names).items() if count > 1]:
-        raise DatasetError(f"{path}: more than one column is named {twice[0]!r}. Rename them.")
-    return table
+    with table.explaining_errors():
+        data = dataset(table, label_columns)
+        if not data.feature_names and not data.texts:
+            raise DatasetError(f"{table.origin}: no column is left as a feature.")
+        if not data.label_names:
+            raise DatasetError(f"{table.origin}: no row has a tag. Check which column holds them.")
+    origin, names = table.origin, [table.names[column] for column in label_columns]
+    del table  # a sparse one is a second copy of the features
+    if test_source is not None:
+        spelled = [*names[:has_tags], *schema.categories, *schema.texts]
+        test = read_table(test_source, Reading(replace(options, labels=None), spelled, names))
+        with test.explaining_errors():
+            notice_totals(test)
+            require_same_width(test, schema)
+            data = _join(data, dataset(test, _test_label_columns(test, names)), test.origin)
+    return _with_dense_labels(data, options.min_label_rows, origin), schema
 
 
-def _format(path: Path) -> str:
-    suffix = format_suffix(path)
-    if suffix not in ("", ".txt", ".dat", ".data", ".tab", ".train", ".test"):
-        return suffix
-    with open_text(path) as file:
-        start = file.read(10_000)
-    if "@relation" in start.lower():
-        return ".arff"
-    return ".svm" if any(map(_is_libsvm_row, start.splitlines()[:5])) else ".csv"
+def _test_label_columns(test: RawTable, names: list[str]) -> list[int]:
+    """LIBSVM leaves out the labels that no row has. Other formats must have the same ones."""
+    marked = test.label_columns
+    if test.omits_zero_columns or (marked is not None and not marked):
+        return find_label_columns(test, ReadOptions(), None)
+    if marked and len(marked) > len(names) and all(map(str.isdecimal, names)):
+        message = f"{test.origin}: it has {len(marked)} labels, but training has {len(names)}."
+        raise DatasetError(message)
+    return find_label_columns(test, ReadOptions(names), None)
 
 
-def _is_libsvm_row(line: str) -> bool:
-    return bool(re.match(r"(\d+(, ?\d+)*\s)?\s*\d+:[-+.\deE]+(\s|$)", line))
-
-
-@contextmanager
-def _file_errors(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
-        raise DatasetError(f"{path}: {error.strerror}. Check the path.") from error
-    except (
-        OSError,
-        EOFError,
-        UnicodeError,
-        NotImplementedError,
-        zlib.error,
-        zipfile.BadZipFile,
-    ) as error:
-        message = f"{path}: the file is damaged or cut off ({error}). Fetch or save it again."
-        raise DatasetError(message) from error
-
-
-def _join(train: Dataset, test: Dataset) -> Dataset:
+def _join(train: Dataset, test: Dataset, test_origin: Path | str) -> Dataset:
     """Tags and LIBSVM labels may occur in one file only, so the labels are matched by name."""
-    names = list(train.label_names)
-    known = {caseless(name): name for name in names}
+    positions = {name: position for position, name in enumerate(train.label_names)}
+    known = {caseless(name): name for name in train.label_names}
     test_names = [
-        name if name in names else known.get(caseless(name), name) for name in test.label_names
+        name if name in positions else known.get(caseless(name), name) for name in test.label_names
     ]
-    names += [name for name in test_names if name not in train.label_names]
-    n_train = len(train.Y)
-    Y = np.zeros((n_train + len(test.Y), len(names)), np.int32)
-    Y[:n_train, : train.Y.shape[1]] = train.Y
-    Y[n_train:, [names.index(name) for name in test_names]] = test.Y
+    for name in test_names:
+        positions.setdefault(name, len(positions))
+    notices = train.notices + [f"{test_origin}: {notice}" for notice in test.notices]
+    pairs = zip(test_names, test.label_names, strict=True)
+    if respelled := [[name, other] for name, other in pairs if name != other]:
+        notices.append(case_notice("Labels of the two files", respelled))
+    if train.n_train is not None or test.n_train is not None:
+        notices.append("The split within the file is ignored, since a test file is given.")
+
+    n_train, ones = train.Y.shape[0], [train.Y.nonzero(), test.Y.nonzero()]
+    moved = np.array([positions[name] for name in test_names], int)
+    rows = np.concatenate([ones[0][0], ones[1][0] + n_train])
+    columns = np.concatenate([ones[0][1], moved[ones[1][1]]])
+    shape = n_train + test.Y.shape[0], len(positions)
+    Y: Any = sparse.csr_array((np.ones(len(rows), bool), (rows, columns)), shape).astype(np.int32)
     if sparse.issparse(train.X) or sparse.issparse(test.X):
         X = sparse.vstack([sparse.csr_array(part.X) for part in (train, test)], format="csr")
     else:
         X = np.vstack([train.X, test.X])
     texts = {name: column + test.texts[name] for name, column in train.texts.items()}
-    return replace(train, X=X, Y=Y, label_names=names, texts=texts, n_train=n_train)
+    return Dataset(X, Y, train.feature_names, list(positions), texts, notices, n_train)
+
+
+def _with_dense_labels(data: Dataset, min_label_rows: int, origin: Path | str) -> Dataset:
+    counts = data.Y.sum(axis=0)
+    if (is_rare := counts < min_label_rows).all():
+        raise DatasetError(
+            f"{origin}: no label has {min_label_rows:,} rows; the most is {counts.max():,}. "
+            "Lower --min-label-rows."
+        )
+    if is_rare.any():
+        rare = [name for name, dropped in zip(data.label_names, is_rare, strict=True) if dropped]
+        data.notices.append(
+            f"Dropped {len(rare):,} of {len(counts):,} labels for having fewer than "
+            f"{min_label_rows:,} rows: {some(rare)}."
+        )
+        data = take_labels(data, np.flatnonzero(~is_rare))
+    check_label_cells(data.Y.shape[0], data.Y.shape[1], origin)
+    labels: Any = data.Y
+    return replace(data, Y=labels.toarray())

@@ -8,6 +8,7 @@ from bimlc.datasets.catalogue.download import fetch, is_intact
 from bimlc.datasets.catalogue.entries import Entry, all_sources
 from bimlc.datasets.catalogue.mirflickr import read_mirflickr
 from bimlc.datasets.dataset import Dataset, content_digest
+from bimlc.datasets.options import ReadOptions
 from bimlc.datasets.read import read_with_schema
 from bimlc.errors import DatasetError
 
@@ -31,10 +32,10 @@ def download(entry: Entry, folder: Path, mirror: str | None) -> list[Path]:
 def load_public(entry: Entry, folder: Path, mirror: str | None) -> Dataset:
     files = download(entry, folder, mirror)
     if entry.fallback and files == [folder / entry.fallback]:
-        data, _ = read_with_schema(files[0], labels=entry.shape[2])
+        data, _ = read_with_schema(files[0], ReadOptions(entry.shape[2]))
     elif entry.reader == "mulan":
         *parts, xml = files
-        data, _ = read_with_schema(parts[0], xml, test_path=parts[1] if parts[1:] else None)
+        data, _ = read_with_schema(parts[0], ReadOptions(xml), parts[1] if parts[1:] else None)
     else:
         read = {"mirflickr": read_mirflickr, "corel": read_corel}[entry.reader]
         data = read(folder / entry.name)

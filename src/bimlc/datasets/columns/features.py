@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from bimlc.datasets.columns.categories import one_hot
+from bimlc.datasets.columns.numbers import decimal_marks, parse_numbers
 from bimlc.datasets.columns.schema import Schema
-from bimlc.datasets.columns.values import COMMA_NUMBER, MAYBE_THOUSANDS, to_number
-from bimlc.datasets.formats.raw_table import RawTable, caseless
+from bimlc.datasets.formats.raw_table import RawTable
+from bimlc.errors import DatasetError
 
 _REMEDY = "Add that column: the model was trained with it."
 
@@ -22,7 +24,7 @@ def feature_names(schema: Schema) -> list[str]:
     return names
 
 
-def is_positional(name: str) -> bool:
+def _is_positional(name: str) -> bool:
     """Whether it is a name that the readers give to the columns of a file without names."""
     return name.startswith("f") and name[1:].isdecimal()
 
@@ -34,10 +36,14 @@ def read_texts(table: RawTable, schema: Schema) -> dict[str, list[str]]:
 def read_features(table: RawTable, schema: Schema, allow_missing: bool) -> Any:
     """Columns are matched by name. A category that the schema lacks sets no column."""
     is_sparse, n_rows = sparse.issparse(table.cells), len(table.lines)
-    has_decimal_commas = cache(lambda: _shows_decimal_commas(table, schema))
+
+    @cache
+    def marks_of_file() -> set[str]:
+        columns = (table.find(name) for name in schema.features if name not in schema.categories)
+        return set().union(*(decimal_marks(table, j) for j in columns if j is not None))
 
     def treatment(name: str) -> str:
-        if table.omits_zero_columns and is_positional(name) and table.find(name) is None:
+        if table.omits_zero_columns and _is_positional(name) and table.find(name) is None:
             return "zero"
         levels = table.levels.get(table.require(name, _REMEDY), ["0", "1"])
         return "copy" if levels == ["0", "1"] and name not in schema.categories else "convert"
@@ -45,9 +51,9 @@ def read_features(table: RawTable, schema: Schema, allow_missing: bool) -> Any:
     def convert(name: str) -> Any:
         column = table.require(name, _REMEDY)
         if name in schema.categories:
-            block = _one_hot(table, column, schema.categories[name])
+            block = one_hot(table, column, schema.categories[name])
         else:
-            block = _parse_numbers(table, column, has_decimal_commas())[:, None]
+            block = parse_numbers(table, column, marks_of_file)[:, None]
             _check_finite(block, table, [column], allow_missing)
         return sparse.csr_array(block) if is_sparse else block
 
@@ -69,32 +75,16 @@ def read_features(table: RawTable, schema: Schema, allow_missing: bool) -> Any:
     return np.hstack([np.empty((n_rows, 0)), *blocks])
 
 
-def _one_hot(table: RawTable, column: int, categories: list[str]) -> np.ndarray:
-    codes, texts = table.coded(column)
-    positions = {category: position for position, category in enumerate(categories)}
-    position_of_text = np.array([positions.get(caseless(text), -1) for text in texts])
-    return (position_of_text[codes, None] == np.arange(len(categories))).astype(float)
-
-
-def _parse_numbers(table: RawTable, column: int, decimal_comma: bool) -> np.ndarray:
-    codes, texts = table.coded(column)
-    numbers = [to_number(text, decimal_comma) for text in texts]
-    if (is_bad := np.array([number is None for number in numbers])[codes]).any():
-        if MAYBE_THOUSANDS.fullmatch(texts[codes[is_bad.argmax()]].strip()):
-            problem = "Its comma may mark decimals or thousands. Use a decimal point, or no mark."
-        else:
-            problem = "Write a plain number, or give the column another role, such as category."
-        raise table.cell_error(is_bad, column, problem)
-    return np.array(numbers, float)[codes]
-
-
-def _shows_decimal_commas(table: RawTable, schema: Schema) -> bool:
-    """Whether some number has a comma that cannot be a mark of thousands."""
-    columns = (table.find(name) for name in schema.features if name not in schema.categories)
-    texts = (caseless(text) for j in columns if j is not None for text in table.levels.get(j, []))
-    return any(
-        COMMA_NUMBER.fullmatch(text) and not MAYBE_THOUSANDS.fullmatch(text) for text in texts
-    )
+def require_same_width(table: RawTable, schema: Schema) -> None:
+    """Columns without names can be matched only if there are as many."""
+    if table.label_columns is None or table.omits_zero_columns:
+        return
+    known = schema.features
+    found = sum(map(_is_positional, table.names))
+    if known and all(map(_is_positional, known)) and found > len(known):
+        raise DatasetError(
+            f"{table.origin}: it has {found} features, but the model was trained on {len(known)}."
+        )
 
 
 def _check_finite(block: Any, table: RawTable, columns: list[int], allow_missing: bool) -> None:

@@ -1,17 +1,17 @@
 """Decide what each feature column is: a number, a category, free text or an identifier."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from bimlc.datasets.columns.values import DATE, DECORATED_NUMBER, MISSING, to_number
+from bimlc.datasets.columns.categories import list_categories
+from bimlc.datasets.columns.values import DATE, DECORATED_NUMBER, MISSING, is_prose, to_number
 from bimlc.datasets.formats.raw_table import RawTable, caseless
+from bimlc.datasets.formats.reading import is_named_like_an_identifier
+from bimlc.names import ColumnRole
 
-_ID_NAME = re.compile(r"(.*[ _.-])?(id|uuid|index)|(?-i:.*[a-z]I[Dd])|unnamed: 0|", re.IGNORECASE)
 _MOST_CATEGORIES = 1000
-_WORDS_OF_A_TEXT = 3
 
 
 @dataclass
@@ -24,37 +24,35 @@ class Schema:
     identifiers: list[str] = field(default_factory=list)
 
 
-def is_named_like_an_identifier(name: str) -> bool:
-    return bool(_ID_NAME.fullmatch(name))
-
-
 def infer_schema(
-    table: RawTable, columns: Iterable[int], roles: Mapping[str, str]
-) -> tuple[Schema, list[str]]:
-    """The schema, and a notice for each column that is left out. `roles` overrules the guesses."""
-    given = {table.require(name, "Correct that name."): role for name, role in roles.items()}
-    schema, notices = Schema(), []
+    table: RawTable, columns: Iterable[int], roles: Mapping[str, ColumnRole]
+) -> Schema:
+    """`roles` overrules the guesses. The table gets a notice for each column that is left out."""
+    given = {table.require(str(name), "Correct that name."): role for name, role in roles.items()}
+    schema = Schema()
     for column in columns:
         name = table.names[column]
         role, reason = (given[column], "as asked") if column in given else _guess(table, column)
         if role in ("number", "category"):
             schema.features.append(name)
         if role == "category":
-            schema.categories[name] = sorted(
-                {caseless(text) for text in table.coded(column)[1]} - {"", "?"}
-            )
+            schema.categories[name] = list_categories(table, column)
         elif role == "text":
             schema.texts.append(name)
         elif role == "id":
             schema.identifiers.append(name)
         if role in ("id", "ignore"):
-            notices.append(f"Column {name!r} is not a feature: {reason}.")
-    return schema, notices
+            table.notices.append(f"Column {name!r} is not a feature: {reason}.")
+    return schema
 
 
-def _guess(table: RawTable, column: int) -> tuple[str, str]:
+def _guess(table: RawTable, column: int) -> tuple[ColumnRole, str]:
     """A role, and the reason for it if the column is left out."""
     name, declared = table.names[column], table.declared.get(column)
+    if column in table.roles:
+        return table.roles[column], "it identifies the rows"
+    if declared == "nested":
+        return "ignore", "it holds lists or records; give each value a column to use them"
     is_numeric = column not in table.levels or table.levels[column] == ["0", "1"]
     if is_numeric and not is_named_like_an_identifier(name):
         return "number", ""
@@ -77,17 +75,15 @@ def _guess(table: RawTable, column: int) -> tuple[str, str]:
     if declared == "date" or share(map(DATE.fullmatch, seen)) > 0.5:
         return "ignore", "it holds dates; turn them into numbers to use them"
     if declared == "nominal":
-        numbers = {to_number(level) for level in table.levels[column]}
-        if numbers <= {0, 1}:
+        levels = table.levels[column]
+        differ_in_case = len(set(map(caseless, levels))) < len(levels)
+        if set(map(to_number, levels)) <= {0, 1} and not differ_in_case:
             return "number", ""
     elif all(to_number(text) is not None for text in seen) or (
         share(map(DECORATED_NUMBER.fullmatch, seen)) > 0.5
     ):
         return "number", ""
-    elif (
-        len(seen) > n_filled / 4
-        and share(text.count(" ") >= _WORDS_OF_A_TEXT - 1 for text in seen) >= 0.5
-    ):
+    elif len(seen) > n_filled / 4 and share(map(is_prose, seen)) >= 0.5:
         return "text", ""
     if all_differ and (declared == "string" or n_filled >= 10):
         return "id", "it identifies the rows"

@@ -1,4 +1,4 @@
-"""How people spell numbers, truth values and gaps."""
+"""How people spell numbers, truth values, gaps and prose."""
 
 import re
 
@@ -16,7 +16,14 @@ DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ t]\d.*)?")
 # A number with a currency, a per cent sign or grouped digits: to be mended, not made a category.
 DECORATED_NUMBER = re.compile(r"[-+(<>~'$€£¥ ]*\d[\d.,' ]*(e[-+]?\d+)?[-)%$€£¥ ]*")
 COMMA_NUMBER = re.compile(r"[-+]?\d*,\d+(e[-+]?\d+)?")
-MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+COMMA_OR_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+POINT_OR_THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2}\.\d{3}\s*")
+QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+
+# Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese put no spaces between words.
+_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_WORDS_OF_PROSE = 3
+_UNSPACED_LETTERS_OF_PROSE = 8
 
 
 def to_number(text: str, decimal_comma: bool = False) -> float | None:
@@ -35,3 +42,10 @@ def to_number(text: str, decimal_comma: bool = False) -> float | None:
 def is_number(text: str) -> bool:
     """Whether it is written in digits."""
     return any(map(str.isdigit, text)) and to_number(text, decimal_comma=True) is not None
+
+
+def is_prose(text: str) -> bool:
+    """Whether it is too long for a name or a category."""
+    if len(text.split(maxsplit=_WORDS_OF_PROSE)) >= _WORDS_OF_PROSE:
+        return True
+    return len(_UNSPACED.findall(text)) >= _UNSPACED_LETTERS_OF_PROSE

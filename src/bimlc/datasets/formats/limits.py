@@ -7,6 +7,7 @@ from bimlc.errors import DatasetError
 
 MAX_COLUMNS = 5_000_000
 MAX_LABEL_CELLS = 2_000_000_000
+MAX_CELL_CHARACTERS = 10_000_000
 MAX_EXPANSION = 500
 FREE_EXPANSION_BYTES = 200_000_000
 
@@ -19,11 +20,11 @@ def check_columns(count: int, place: str) -> None:
         )
 
 
-def check_label_cells(n_rows: int, n_labels: int, path: Path) -> None:
+def check_label_cells(n_rows: int, n_labels: int, origin: Path | str) -> None:
     if n_rows * n_labels > MAX_LABEL_CELLS:
         raise DatasetError(
-            f"{path}: {n_rows:,} rows × {n_labels:,} labels are more than the limit of "
-            f"{MAX_LABEL_CELLS:,} cells. Use fewer rows or labels."
+            f"{origin}: {n_rows:,} rows × {n_labels:,} labels are more than the limit of "
+            f"{MAX_LABEL_CELLS:,} cells. Use fewer rows, or drop labels with --min-label-rows."
         )
 
 

@@ -1,23 +1,69 @@
-"""What a data file's name says: its format, and the XML file of labels that goes with it."""
+"""What a data file's name says: its format, and the file of labels that goes with it."""
 
 import re
+import zipfile
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
+from bimlc.datasets.formats.opening import file_errors, only_member
+from bimlc.datasets.options import Labels
+
+_COMPRESSION = re.compile(r"\.(gz|bz2|xz|zst|zip)$", re.IGNORECASE)
+# As in yeast-train, toy_training, Corel5k-test-sparse and cs-5x2x1-1tst.
+_PART = re.compile(
+    r"[-_. ][\dx]*(train(ing)?|tra|trn|test(ing)?|tst|val(id(ation)?)?|dev|sparse|dense|fold)?\d*$"
+)
+_FEATURES_WORD = re.compile(r"(?<![a-z])(x|features)(?![a-z])|^x(?=train|test)")
+_LABELS_WORD = {"x": "y", "features": "labels"}
+
+
+def plain_name(path: Path) -> str:
+    """The file's name without the ending of its compression."""
+    return _COMPRESSION.sub("", path.name)
+
 
 def format_suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    if path.suffix.lower() == ".zip":
+        with file_errors(path), zipfile.ZipFile(path) as archive:
+            return Path(only_member(archive, path).filename.lower()).suffix
+    return Path(plain_name(path).lower()).suffix
 
 
-def label_file(path: Path, labels: object) -> Path | None:
-    """The MULAN XML file that `labels` names or, without `labels`, that lies beside an ARFF."""
-    if isinstance(labels, PathLike):
-        return Path(labels)
+def names_a_label_file(labels: Labels) -> bool:
     if isinstance(labels, str):
-        return Path(labels) if format_suffix(Path(labels)) == ".xml" else None
-    if labels is not None or format_suffix(path) != ".arff" or not path.parent.is_dir():
+        return plain_name(Path(labels)).lower().endswith((".xml", ".npz"))
+    return isinstance(labels, PathLike)
+
+
+def label_file(path: Path, labels: Labels) -> Path | None:
+    """MULAN's XML or the .npz of labels: the file that `labels` names, or one beside the data."""
+    if isinstance(labels, str | PathLike) and names_a_label_file(labels):
+        return Path(labels)
+    suffix = format_suffix(path)
+    if labels is not None or suffix not in (".arff", ".npz") or not path.parent.is_dir():
         return None
-    stem = path.name.lower().removesuffix(".gz").removesuffix(".arff")
-    beside = {file.name.lower().removesuffix(".gz"): file for file in path.parent.iterdir()}
-    shared_stem = re.sub(r"([-_](train|test|sparse))+$", "", stem)
-    return beside.get(f"{stem}.xml") or beside.get(f"{shared_stem}.xml")
+    stem = plain_name(path).lower().removesuffix(suffix)
+    beside = {plain_name(file).lower(): file for file in sorted(path.parent.iterdir())}
+    names = _xml_names(stem) if suffix == ".arff" else _npz_names(stem)
+    return next((beside[name] for name in names if name in beside), None)
+
+
+def data_files(path: Path, labels: Labels, test_path: Path | None) -> list[Path]:
+    """Every file that a data set consists of."""
+    files = [path, label_file(path, labels), test_path]
+    if test_path and format_suffix(test_path) == ".npz":
+        files.append(label_file(test_path, None))
+    return [file for file in files if file]
+
+
+def _xml_names(stem: str) -> Iterator[str]:
+    yield f"{stem}.xml"
+    while part := _PART.search(stem):
+        stem = stem[: part.start()]
+        yield f"{stem}.xml"
+
+
+def _npz_names(stem: str) -> Iterator[str]:
+    for word in _FEATURES_WORD.finditer(stem):
+        yield f"{stem[: word.start()]}{_LABELS_WORD[word[0]]}{stem[word.end() :]}.npz"

@@ -1,44 +1,76 @@
-"""NumPy archives with the arrays X and Y and, optionally, feature_names and label_names."""
+"""NumPy archives with the arrays X and Y, or a pair of SciPy's sparse matrices."""
 
 import zipfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from bimlc.datasets.formats.limits import check_zip
-from bimlc.datasets.formats.opening import open_bytes
+from bimlc.datasets.formats.locations import format_suffix, label_file
+from bimlc.datasets.formats.matrix_table import checked_matrix, matrix_table
+from bimlc.datasets.formats.opening import DataFile, damage_errors
 from bimlc.datasets.formats.raw_table import RawTable, some
+from bimlc.datasets.formats.reading import Reading
 from bimlc.errors import DatasetError
 
-_KEYS = ("x", "y", "feature_names", "label_names")
-_REMEDY = "Write it with numpy.savez(path, X=X, Y=Y), from dense arrays of numbers."
+_NAMES = ("feature_names", "label_names")
+_REMEDY = (
+    "Write it with numpy.savez(path, X=X, Y=Y), from dense arrays of numbers, or write X and Y "
+    "to two files with scipy.sparse.save_npz."
+)
 
 
-def read_npz(path: Path) -> RawTable:
-    with open_bytes(path) as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
-        check_zip(zipfile.ZipFile(file), path)
-        try:
-            arrays = {
-                key.lower(): np.asarray(archive[key]) for key in archive if key.lower() in _KEYS
-            }
-        except Exception as error:  # NumPy passes on whatever parsing a header raises
-            raise DatasetError(f"{path}: an array cannot be read ({error}). {_REMEDY}") from error
-        if "x" not in arrays:
-            raise DatasetError(f"{path}: there is no array X among {some(archive)}. {_REMEDY}")
-
-    X = arrays["x"]
-    Y = arrays.get("y", np.empty((*X.shape[:1], 0)))
-    Y = Y[:, None] if Y.ndim == 1 else Y
-    if X.ndim != 2 or Y.ndim != 2 or len(X) != len(Y) or {X.dtype.kind, Y.dtype.kind} - set("biuf"):
+def read_npz(file: DataFile, reading: Reading) -> RawTable:
+    arrays, path = _arrays(file, "x"), file.path
+    partner = label_file(path, reading.options.labels)
+    is_given = reading.options.labels is not None
+    if partner and format_suffix(partner) == ".npz" and (is_given or "y" not in arrays):
+        arrays["y"] = _arrays(DataFile(partner), "y")["y"]
+        if not is_given:
+            file.notice(f"The labels come from {partner.name}, beside the features.")
+    n_rows = arrays["x"].shape[0]
+    arrays.setdefault("y", np.empty((n_rows, 0)))
+    if arrays["y"].shape[0] != n_rows:
         raise DatasetError(
-            f"{path}: X is {X.dtype} of shape {X.shape} and Y is {Y.dtype} of shape {Y.shape}, "
-            f"but both need one row for each example. {_REMEDY}"
+            f"{path}: X has the shape {arrays['x'].shape} and Y {arrays['y'].shape}, "
+            "but both need one row for each example."
         )
-    names = []
-    for key, prefix, width in (("feature_names", "f", X.shape[1]), ("label_names", "", Y.shape[1])):
-        given = arrays.get(key, np.array([f"{prefix}{j}" for j in range(width)]))
-        if given.shape != (width,):
-            raise DatasetError(f"{path}: {key} has shape {given.shape}. It needs {width} names.")
-        names += given.astype(str).tolist()
-    cells, labels = np.hstack([X, Y], dtype=np.float64), range(X.shape[1], len(names))
-    return RawTable(path, names, cells, np.arange(1, len(X) + 1), label_columns=labels)
+    n_features = arrays["x"].shape[1]
+    table = matrix_table(path, [(arrays.pop("x"), arrays.pop("y"))])
+    for key, columns in zip(_NAMES, (slice(n_features), slice(n_features, None)), strict=True):
+        if (given := arrays.get(key)) is not None:
+            if given.shape != (width := len(table.names[columns]),):
+                message = f"{path}: {key} has shape {given.shape}. It needs {width} names."
+                raise DatasetError(message)
+            table.names[columns] = given.astype(str).tolist()
+    return table
+
+
+def _arrays(file: DataFile, needed: str) -> dict[str, Any]:
+    """By their names in lower case. A sparse matrix has no name, and gets the one `needed`."""
+    with file.open_bytes() as stream, damage_errors(file.path, "the archive"):
+        check_zip(zipfile.ZipFile(stream), file.path)
+        with np.lib.npyio.NpzFile(stream, allow_pickle=False) as archive:
+            if {"format", "shape", "data"} <= set(archive):
+                stream.seek(0)
+                arrays = {needed: sparse.load_npz(stream)}
+            else:
+                arrays = _dense_arrays(archive, file.path)
+            if needed not in arrays:
+                raise DatasetError(
+                    f"{file.path}: there is no array {needed.upper()} among {some(archive)}. "
+                    f"{_REMEDY}"
+                )
+        for key in arrays.keys() - _NAMES:
+            arrays[key] = checked_matrix(arrays[key], key.upper(), file.path)
+    return arrays
+
+
+def _dense_arrays(archive: Any, path: Path) -> dict[str, Any]:
+    keys = [key for key in archive if key.lower() in ("x", "y", *_NAMES)]
+    try:
+        return {key.lower(): np.asarray(archive[key]) for key in keys}
+    except ValueError as error:  # such as an array of objects, which would have to be unpickled
+        raise DatasetError(f"{path}: an array cannot be read ({error}). {_REMEDY}") from error

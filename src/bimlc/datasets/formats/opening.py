@@ -1,47 +1,145 @@
-"""Open a file as bytes or as text, gzipped or not."""
+"""Open a file as bytes or as text, compressed or not."""
 
 import codecs
-import gzip
 import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import IO, cast
+from typing import IO
+
+import chardet
+from xopen import xopen
 
 from bimlc.datasets.formats.limits import check_expansion
-from bimlc.errors import DatasetError
+from bimlc.datasets.formats.raw_table import some
+from bimlc.errors import DatasetError, UserError
 
 _CHUNK_BYTES = 1 << 22
+_ENCODING_REMEDY = "name its encoding with --encoding, or save it as UTF-8"
 
 
-def open_bytes(path: Path) -> IO[bytes]:
-    with path.open("rb") as file:
-        if file.read(2) != b"\x1f\x8b":
-            return path.open("rb")
-    with gzip.open(path) as stream:
-        while stream.read(_CHUNK_BYTES):
-            check_expansion(stream.tell(), path)
-    return cast(IO[bytes], gzip.open(path))
+class DataFile:
+    """A file that can be opened again and again. It is measured and its encoding found once."""
+
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
+        self.path = path
+        self.notices: list[str] = []
+        self._given_encoding = encoding
+
+    @contextmanager
+    def open_bytes(self) -> Iterator[IO[bytes]]:
+        _ = self._size  # refuses a file that expands too far
+        with self._unpacked() as stream:
+            yield stream
+
+    @contextmanager
+    def open_text(self) -> Iterator[IO[str]]:
+        """Line ends stay as they are."""
+        encoding = self._encoding
+        with self.open_bytes() as stream, io.TextIOWrapper(stream, encoding, newline="") as text:
+            try:
+                yield text
+            except UnicodeError as error:
+                raise DatasetError(
+                    f"{self.path}: this is not text in {encoding.removesuffix('-sig')}. "
+                    f"If it is text, {_ENCODING_REMEDY}."
+                ) from error
+
+    def notice(self, text: str) -> None:
+        """Say it once, however often the file is read."""
+        if text not in self.notices:
+            self.notices.append(text)
+
+    @contextmanager
+    def _unpacked(self) -> Iterator[IO[bytes]]:
+        with file_errors(self.path), ExitStack() as stack:
+            raw = stack.enter_context(io.FileIO(str(self.path)))
+            if self.path.suffix.lower() == ".zip":
+                archive = stack.enter_context(zipfile.ZipFile(raw))
+                yield stack.enter_context(archive.open(only_member(archive, self.path)))
+            else:
+                raw.name = ""  # xopen then goes by the content: browsers unpack, and keep the name
+                yield stack.enter_context(xopen(io.BufferedReader(raw), "rb", threads=0))
+
+    @cached_property
+    def _size(self) -> int:
+        size = 0
+        with self._unpacked() as stream, damage_errors(self.path, "the file"):
+            while chunk := stream.read(_CHUNK_BYTES):
+                size += len(chunk)
+                check_expansion(size, self.path)
+        return size
+
+    @cached_property
+    def _encoding(self) -> str:
+        name = codecs.lookup(self._given_encoding or self._detect_encoding()).name
+        if name in ("ascii", "utf-8", "utf-8-sig"):
+            return "utf-8-sig"
+        if not self._given_encoding:
+            self.notice(
+                f"The file is not UTF-8, and was read as {name}. "
+                f"If its letters look wrong, {_ENCODING_REMEDY}."
+            )
+        return name
+
+    def _detect_encoding(self) -> str:
+        with self.open_bytes() as stream:
+            found = chardet.detect(
+                stream.read(self._size),
+                encoding_era=chardet.EncodingEra.MODERN_WEB,
+                max_bytes=self._size + 1,
+                compat_names=False,
+            )
+        return found["encoding"] or "utf-8"  # it names none for text with control characters
 
 
-def open_text(path: Path) -> IO[str]:
-    """UTF-16 with a byte-order mark, UTF-8, or else Windows-1252. Line ends stay as they are."""
-    stream = open_bytes(path)
-    start = stream.read(1024)
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in start:
-        stream.close()
-        raise DatasetError(f"{path}, line 1: this is not text. Save the file as UTF-8.")
-    else:
-        encoding = "utf-8-sig" if _is_utf8(stream) else "cp1252"
-    stream.seek(0)
-    return io.TextIOWrapper(stream, encoding, newline="")
+def only_member(archive: zipfile.ZipFile, path: Path) -> zipfile.ZipInfo:
+    members = [
+        member
+        for member in archive.infolist()
+        # macOS adds hidden files of its own.
+        if not member.filename.endswith("/") and not Path(member.filename).name.startswith(".")
+    ]
+    if len(members) != 1:
+        names = some(member.filename for member in members) or "nothing"
+        raise DatasetError(f"{path}: a zip must hold one file, but it holds {names}. Unpack it.")
+    if members[0].flag_bits & 1:
+        raise DatasetError(f"{path}: the zip has a password. Unpack it.")
+    return members[0]
 
 
-def _is_utf8(stream: IO[bytes]) -> bool:
-    stream.seek(0)
+@contextmanager
+def file_errors(path: Path) -> Iterator[None]:
     try:
-        for _ in codecs.iterdecode(iter(lambda: stream.read(_CHUNK_BYTES), b""), "utf-8"):
-            pass
-    except UnicodeDecodeError:
-        return False
-    return True
+        yield
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
+        raise DatasetError(f"{path}: {error.strerror}. Check the path.") from error
+    except (
+        OSError,
+        EOFError,
+        UnicodeError,
+        NotImplementedError,
+        lzma.LZMAError,
+        zlib.error,
+        zipfile.BadZipFile,
+    ) as error:
+        raise _damaged(path, "the file", error) from error
+
+
+@contextmanager
+def damage_errors(path: Path, what: str) -> Iterator[None]:
+    """Around a library that passes on whatever its parsers raise."""
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:
+        raise _damaged(path, what, error) from error
+
+
+def _damaged(path: Path, what: str, error: Exception) -> DatasetError:
+    return DatasetError(f"{path}: {what} is damaged or cut off ({error}). Fetch or save it again.")

@@ -1,28 +1,39 @@
 """A file's cells as its format gives them, before any column has a meaning."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from unicodedata import normalize
 
 import numpy as np
 from scipy import sparse
 
 from bimlc.errors import DatasetError
+from bimlc.names import ColumnRole
+
+NUMBERED = "column "  # with a number from 1, the name of a column in a table without a header
+
+# ARFF's types, and "nested" for lists and records, whose cells are then spelled as JSON.
+Declared = Literal["nominal", "string", "date", "nested"]
 
 
 @dataclass
 class RawTable:
-    path: Path
+    origin: Path | str  # for messages
     names: list[str]
     cells: Any  # float array or CSR array: a number, or an index into the column's `levels`
-    lines: np.ndarray  # each row's line in the file
+    lines: np.ndarray  # each row's place in the file, counted in `unit`
     levels: dict[int, list[str]] = field(default_factory=dict)  # the texts of non-numeric columns
-    declared: dict[int, str] = field(default_factory=dict)  # ARFF's "nominal", "string" or "date"
+    declared: dict[int, Declared] = field(default_factory=dict)
+    roles: dict[int, ColumnRole] = field(default_factory=dict)  # where the format settles them
     label_columns: Sequence[int] | None = None  # where the format itself marks the labels
+    label_notice: str = ""  # to be given if `label_columns` are used
     omits_zero_columns: bool = False
+    n_train: int | None = None  # where the file holds a split, as in `Dataset`
+    unit: Literal["line", "row", "record"] = "line"
     notices: list[str] = field(default_factory=list)
 
     def select(self, columns: list[int]) -> "RawTable":
@@ -37,6 +48,7 @@ class RawTable:
             cells=self.take(columns),
             levels=renumbered(self.levels),
             declared=renumbered(self.declared),
+            roles=renumbered(self.roles),
             label_columns=None,
         )
 
@@ -70,15 +82,18 @@ class RawTable:
         return [texts[code] for code in codes]
 
     def find(self, name: str) -> int | None:
-        """The column of that name or, failing that, the only one that differs in letter case."""
+        """The column of that name or, failing that, the only one that differs in letter case.
+
+        In a table without a header, a column's number will do.
+        """
         exact, folded = self._positions
-        matches = folded.get(caseless(name), [])
+        matches = folded.get(caseless(name)) or folded.get(f"{NUMBERED}{name}", [])
         return exact.get(name, matches[0] if len(matches) == 1 else None)
 
     def require(self, name: str, remedy: str) -> int:
         if (index := self.find(name)) is None:
             raise DatasetError(
-                f"{self.path}: there is no column {name!r} among {some(self.names)}. {remedy}"
+                f"{self.origin}: there is no column {name!r} among {some(self.names)}. {remedy}"
             )
         return index
 
@@ -87,8 +102,17 @@ class RawTable:
         row = int(is_bad.argmax())
         text = self.texts(index)[row]
         content = f"holds {text[:60]!r}" if text else "has no value"
-        place = f"{self.path}, line {self.lines[row]}"
+        place = f"{self.origin}, {self.unit} {self.lines[row]}"
         return DatasetError(f"{place}: column {self.names[index]!r} {content}. {problem}")
+
+    @contextmanager
+    def explaining_errors(self) -> Iterator[None]:
+        """Add the notices to an error, since what the reader assumed is often its cause."""
+        try:
+            yield
+        except DatasetError as error:
+            error.args = ("\n".join([str(error), *self.notices]),)
+            raise
 
     @cached_property
     def _by_column(self) -> Any:

@@ -3,12 +3,13 @@
 from array import array
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy import sparse
 
 Row = tuple[int, list[str]]  # the line number and the fields
+Item = TypeVar("Item")
 
 _CHUNK_CELLS = 200_000
 
@@ -32,12 +33,14 @@ def dense_cells(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The cells and the line numbers. Columns in `levels` are coded; the others hold numbers."""
     cells, lines = array("d"), array("q")
-    for chunk in _chunks(iter(rows), max(16, _CHUNK_CELLS // width)):
+    for chunk in chunks(rows, rows_at_once(width)):
         block = np.empty((len(chunk), width))
         failures = []
         for column, texts in enumerate(zip(*(fields for _, fields in chunk), strict=True)):
             convert = levels[column].__getitem__ if column in levels else float
             try:
+                if column not in levels and "_" in "".join(texts):
+                    raise ValueError  # Python would read 2020_01 as a number
                 block[:, column] = [np.nan if text == missing else convert(text) for text in texts]
             except ValueError:
                 row = next(i for i, text in enumerate(texts) if not _is_number(text, missing))
@@ -72,8 +75,13 @@ class SparseRows:
         return matrix
 
 
-def _chunks(rows: Iterator[Row], size: int) -> Iterator[list[Row]]:
-    return iter(lambda: list(islice(rows, size)), [])
+def rows_at_once(width: int) -> int:
+    return max(16, _CHUNK_CELLS // max(width, 1))
+
+
+def chunks(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    return iter(lambda: list(islice(remaining, size)), [])
 
 
 def _is_number(text: str, missing: str) -> bool:
@@ -81,4 +89,4 @@ def _is_number(text: str, missing: str) -> bool:
         float(text)
     except ValueError:
         return text == missing
-    return True
+    return "_" not in text

@@ -1,0 +1,96 @@
+"""Read a column of spelled numbers, whose points and commas may mark decimals or thousands."""
+
+import re
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from bimlc.datasets.columns.values import (
+    COMMA_NUMBER,
+    COMMA_OR_THOUSANDS,
+    POINT_OR_THOUSANDS,
+    is_number,
+    to_number,
+)
+from bimlc.datasets.formats.raw_table import RawTable, caseless
+
+# Its points can only mark thousands: 1.200,5 or 1.200.000.
+_GROUPED = re.compile(r"\s*[-+−]?[1-9]\d{0,2}((\.\d{3})+,\d+|(\.\d{3}){2,})\s*")
+_SMALL_WHOLE = re.compile(r"\s*[-+−]?\d{1,3}\s*")
+
+
+def parse_numbers(
+    table: RawTable, column: int, marks_of_file: Callable[[], set[str]]
+) -> np.ndarray:
+    """The column's own decimal marks decide what 1.200 is or, if it shows none, the file's."""
+    codes, texts = table.coded(column)
+    is_doubtful = np.array([bool(POINT_OR_THOUSANDS.fullmatch(text)) for text in texts])
+    has_thousands = is_doubtful.any() and _points_mark_thousands(
+        table, column, is_doubtful[codes], decimal_marks(table, column) or marks_of_file()
+    )
+    decimal_comma = any("," in text for text in texts) and "," in marks_of_file()
+    numbers = []
+    for text, doubtful in zip(texts, is_doubtful, strict=True):
+        is_grouped = (doubtful and has_thousands) or _GROUPED.fullmatch(text)
+        numbers.append(to_number(text.replace(".", "") if is_grouped else text, decimal_comma))
+    if (is_bad := np.array([number is None for number in numbers])[codes]).any():
+        if COMMA_OR_THOUSANDS.fullmatch(texts[codes[is_bad.argmax()]].strip()):
+            problem = "Its comma may mark decimals or thousands. Use a decimal point, or no mark."
+        else:
+            problem = "Write a plain number, or give the column another role, such as category."
+        raise table.cell_error(is_bad, column, problem)
+    return np.array(numbers, float)[codes]
+
+
+def decimal_marks(table: RawTable, column: int) -> set[str]:
+    """Those of "," and "." that the column uses for decimals beyond doubt."""
+    if column not in table.levels:
+        values = table.column(column)
+        return {"."} if (values[np.isfinite(values)] % 1).any() else set()
+    shown = {",": shows_decimal_comma, ".": _shows_decimal_point}
+    return {mark for mark, shows in shown.items() if any(map(shows, table.levels[column]))}
+
+
+def shows_decimal_comma(text: str) -> bool:
+    if "," in text and COMMA_NUMBER.fullmatch(spelled := caseless(text).replace("−", "-")):
+        return not COMMA_OR_THOUSANDS.fullmatch(spelled)
+    return bool(_GROUPED.fullmatch(text))
+
+
+def looks_grouped(texts: Iterable[str]) -> bool:
+    """As 950 and 1.200 do: who writes decimals either drops the zeros at the end, or pads all."""
+    longer = []
+    has_whole = False
+    for text in filter(is_number, texts):
+        if _SMALL_WHOLE.fullmatch(text):
+            has_whole = True
+        elif POINT_OR_THOUSANDS.fullmatch(text):
+            longer.append(text.strip())
+        else:
+            return False
+    return has_whole and any(text.endswith("0") for text in longer)
+
+
+def _shows_decimal_point(text: str) -> bool:
+    return "." in text and not POINT_OR_THOUSANDS.fullmatch(text) and to_number(text) is not None
+
+
+def _points_mark_thousands(
+    table: RawTable, column: int, is_doubtful: np.ndarray, marks: set[str]
+) -> bool:
+    if marks == {",", "."}:
+        problem = (
+            "Its point may mark decimals or thousands, since the file has decimal commas as well "
+            "as decimal points. Use one decimal mark, and none for thousands."
+        )
+        raise table.cell_error(is_doubtful, column, problem)
+    example = table.texts(column)[int(is_doubtful.argmax())].strip()
+    subject = f"Column {table.names[column]!r}: {example} is read as"
+    if marks == {","}:
+        whole = example.replace(".", "")
+        table.notices.append(f"{subject} {whole}, since the file has decimal commas.")
+    elif looks_grouped(table.levels.get(column, [])):
+        table.notices.append(
+            f"{subject} {to_number(example):g}. If its point marks thousands, remove such points."
+        )
+    return marks == {","}

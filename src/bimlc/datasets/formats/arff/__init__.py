@@ -1,0 +1,1 @@
+"""ARFF, with MEKA's label count and MULAN's XML list of labels."""

@@ -1,0 +1,51 @@
+"""LibMultiLabel's format: an optional identifier, labels between spaces, and a text, with tabs."""
+
+from collections.abc import Iterator
+
+from bimlc.datasets.columns.values import is_prose
+from bimlc.datasets.formats.opening import DataFile
+from bimlc.datasets.formats.raw_table import RawTable, caseless
+from bimlc.datasets.formats.reading import Reading
+from bimlc.datasets.formats.tagged_texts import ID, LABELS, TEXT, tagged_texts
+from bimlc.errors import DatasetError
+
+
+def looks_like_libmultilabel(lines: list[str], reading: Reading) -> bool:
+    """It differs from a table with tabs only in that it has no header, and ends in a text."""
+    rows, options = [line.split("\t") for line in lines], reading.options
+    first = rows[0]
+    if (
+        options.header
+        or options.label_count is not None
+        or not reading.expected <= {ID, LABELS, TEXT}
+        or reading.expected & set(map(caseless, first))
+        or len(first) not in (2, 3)
+    ):
+        return False
+    rows = [row for row in rows if len(row) == len(first)]
+    later_labels = {label for row in rows[1:] for label in row[-2].split()}
+    starts_with_data = is_prose(first[-1]) or not later_labels.isdisjoint(first[-2].split())
+    return starts_with_data and 2 * sum(is_prose(row[-1]) for row in rows) >= len(lines)
+
+
+def read_libmultilabel(file: DataFile, reading: Reading) -> RawTable:
+    with file.open_text() as text:
+        has_ids = next(filter(str.strip, text)).count("\t") == 2
+    names = [ID, LABELS, TEXT] if has_ids else [LABELS, TEXT]
+    separator = reading.options.tag_separator
+
+    def rows() -> Iterator[tuple[int, list]]:
+        with file.open_text() as text:
+            for number, line in enumerate(text, start=1):
+                fields = line.rstrip("\r\n").split("\t")
+                if len(fields) == len(names):
+                    *identifier, labels, words = fields
+                    yield number, [*identifier, labels.split(separator), words]
+                elif line.strip():
+                    raise DatasetError(
+                        f"{file.path}, line {number}: the row has {len(fields)} values, but those "
+                        f"above have {len(names)}: {', '.join(names)}. Check its tabs."
+                    )
+
+    file.notice(f"Read as LibMultiLabel's format, without a header: {', '.join(names)}.")
+    return tagged_texts(file.path, names, rows())

@@ -1,0 +1,143 @@
+"""MATLAB's .mat files, under the names that multi-label papers give their matrices."""
+
+from collections.abc import Iterable
+from math import prod
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from scipy import sparse
+
+from bimlc.datasets.formats.limits import check_expansion
+from bimlc.datasets.formats.matrix_table import checked_matrix, matrix_table
+from bimlc.datasets.formats.opening import DataFile, damage_errors
+from bimlc.datasets.formats.raw_table import RawTable, some
+from bimlc.datasets.formats.reading import Reading
+from bimlc.errors import DatasetError
+
+Pair = tuple[str, str | None]  # the names of a matrix of features, and of its labels
+
+# In the order of preference. Letter case and underscores do not count.
+_FEATURES = ("data", "x", "features", "feature", "feats", "feat", "fea", "instances", "inputs")
+_LABELS = ("target", "targets", "y", "labels", "label", "gnd", "outputs")
+_TRAINING = ("train", "training", "trn", "tr", "app")
+_TESTING = ("test", "testing", "tst", "te", "ts", "t", "gen")
+_NAMING = "Name them data and target, or train_data, train_target, test_data and test_target."
+
+
+def read_matlab(file: DataFile, reading: Reading) -> RawTable:
+    with file.open_bytes() as stream, damage_errors(file.path, "the MATLAB file"):
+        start = stream.read(128)
+        if start.startswith(b"# Created by Octave"):
+            raise DatasetError(f"{file.path}: this is Octave's text. Save it with save -v7.")
+        stream.seek(0)
+        load = _load_hdf5 if start.startswith((b"MATLAB 7.3", b"\x89HDF")) else _load_classic
+        pairs, matrices = load(stream, file)
+        parts = _oriented(pairs, matrices, file)
+    del matrices
+    return matrix_table(file.path, parts)
+
+
+def _load_classic(stream: IO[bytes], file: DataFile) -> tuple[list[Pair], dict[str, Any]]:
+    from scipy.io import loadmat, whosmat
+
+    listed = {name: (shape, kind) for name, shape, kind in whosmat(stream)}
+    pairs = _choose(listed, file)
+    names = [name for pair in pairs for name in pair if name]
+    for name in names:
+        if listed[name][1] in ("cell", "struct", "char", "object"):
+            raise _not_a_matrix(name, listed[name][1], file.path)
+    dense = [listed[name][0] for name in names if listed[name][1] not in ("sparse", "logical")]
+    check_expansion(8 * sum(map(prod, dense)), file.path)
+    found = loadmat(stream, variable_names=names, spmatrix=False)
+    return pairs, {name: checked_matrix(found[name], name, file.path) for name in names}
+
+
+def _load_hdf5(stream: IO[bytes], file: DataFile) -> tuple[list[Pair], dict[str, Any]]:
+    """Version 7.3. It stores a dense matrix transposed, and a sparse one column by column."""
+    import h5py
+
+    def load(name: str) -> Any:
+        node = root[name]
+        kind = np.bytes_(node.attrs.get("MATLAB_class", b"double")).decode()
+        if "MATLAB_sparse" in node.attrs:
+            check_expansion(sum(part.nbytes for part in node.values()), file.path)
+            starts = node["jc"][()]
+            # A matrix of zeros has neither values nor rows.
+            values, rows = (node.get(key, np.empty(0, int))[()] for key in ("data", "ir"))
+            shape = int(node.attrs["MATLAB_sparse"]), len(starts) - 1
+            return sparse.csc_array((values, rows, starts), shape=shape)
+        if isinstance(node, h5py.Group) or kind in ("cell", "char") or "MATLAB_empty" in node.attrs:
+            raise _not_a_matrix(name, "empty array" if kind == "double" else kind, file.path)
+        check_expansion(node.nbytes, file.path)
+        return node[()].T
+
+    with h5py.File(stream, "r") as root:
+        pairs = _choose([name for name in root if not name.startswith("#")], file)
+        names = [name for pair in pairs for name in pair if name]
+        return pairs, {name: checked_matrix(load(name), name, file.path) for name in names}
+
+
+def _not_a_matrix(name: str, kind: str, path: Path) -> DatasetError:
+    return DatasetError(f"{path}: {name} is a MATLAB {kind}. Save it as a matrix of numbers.")
+
+
+def _choose(variables: Iterable[str], file: DataFile) -> list[Pair]:
+    """The split if there is one, or else the whole. Rows to predict need no labels."""
+    names = {name.lower().replace("_", ""): name for name in variables}
+
+    def find(stems: tuple[str, ...], affixes: tuple[str, ...]) -> str | None:
+        keys = (key for s in stems for affix in affixes for key in (affix + s, s + affix))
+        return next((names[key] for key in keys if key in names), None)
+
+    found = [(find(_FEATURES, part), find(_LABELS, part)) for part in (_TRAINING, ("",), _TESTING)]
+    train, whole, test = ((X, Y) if X else None for X, Y in found)
+    labelled = [pair for pair in (train, whole, test) if pair and pair[1]]
+    if len(labelled) > 1 and labelled[-1] == test:
+        pairs = [labelled[0], labelled[-1]]
+    elif labelled:
+        pairs = labelled[-1:]
+    elif unlabelled := whole or test or train:
+        pairs = [unlabelled]
+    else:
+        listed = some(names.values()) or "no variables"
+        raise DatasetError(f"{file.path}: there are no features among {listed}. {_NAMING}")
+    used = [name for pair in pairs for name in pair if name]
+    if unused := [name for name in names.values() if name not in used]:
+        remedy = "" if labelled else f" No labels were found. {_NAMING}"
+        file.notice(f"Read the variables {some(used)}, and not {some(unused)}.{remedy}")
+    return pairs
+
+
+def _oriented(pairs: list[Pair], matrices: dict[str, Any], file: DataFile) -> list[tuple[Any, Any]]:
+    """Each part's X and Y, with a row for each example."""
+    features, labels = pairs[0]
+    if labels is None:
+        return [(matrices[features], np.empty((matrices[features].shape[0], 0)))]
+
+    def laid_out(turn_X: bool, turn_Y: bool) -> list[tuple[Any, Any]]:
+        parts = [(matrices[X], matrices[Y]) for X, Y in pairs if Y]
+        return [(X.T if turn_X else X, Y.T if turn_Y else Y) for X, Y in parts]
+
+    def fits(parts: list[tuple[Any, Any]]) -> bool:
+        widths = {(X.shape[1], Y.shape[1]) for X, Y in parts}
+        return len(widths) == 1 and all(X.shape[0] == Y.shape[0] for X, Y in parts)
+
+    # By custom, a matrix named target has a row for each label.
+    usual = "target" in labels.lower()
+    layouts = [(turn_X, turn_Y) for turn_X in (False, True) for turn_Y in (usual, not usual)]
+    fitting = [layout for layout in layouts if fits(laid_out(*layout))]
+    if not fitting:
+        shapes = ", ".join(f"{name} is {m.shape[0]} × {m.shape[1]}" for name, m in matrices.items())
+        raise DatasetError(
+            f"{file.path}: {shapes}. Either way round, they do not agree on the number of rows, "
+            "features or labels."
+        )
+    turn_X, turn_Y = fitting[0]
+    if turn_X or len(fitting) > 1:
+        doubt = " Their shapes allow another reading too." if len(fitting) > 1 else ""
+        file.notice(
+            f"Read {features} as {'features × rows' if turn_X else 'rows × features'} and "
+            f"{labels} as {'labels × rows' if turn_Y else 'rows × labels'}.{doubt}"
+        )
+    return laid_out(turn_X, turn_Y)

@@ -1,0 +1,65 @@
+"""A table from matrices of features and of labels, for the formats that store those."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from bimlc.datasets.formats.limits import check_columns, check_expansion, check_label_cells
+from bimlc.datasets.formats.raw_table import RawTable
+from bimlc.errors import DatasetError
+
+
+def checked_matrix(value: Any, name: str, path: Path) -> Any:
+    """Two dimensions of real numbers. A vector becomes a column."""
+    if value.dtype.kind not in "biuf" or value.ndim not in (1, 2):
+        raise DatasetError(
+            f"{path}: {name} is {value.dtype} of shape {value.shape}. "
+            "Save it as a matrix of numbers, with a row for each example."
+        )
+    if sparse.issparse(value):
+        check_expansion(8 * max(value.shape), path)
+        if hasattr(value, "check_format"):  # SciPy follows a wrong index without a look
+            value.check_format(full_check=True)
+    return value.reshape(-1, 1) if value.ndim == 1 else value
+
+
+def matrix_table(path: Path, parts: list[tuple[Any, Any]]) -> RawTable:
+    """From (X, Y), or from those of training and of testing. It empties `parts`, for memory."""
+    sizes = [X.shape[0] for X, _ in parts]
+    n_features, n_labels = (matrix.shape[1] for matrix in parts[0])
+    check_columns(n_features + n_labels, str(path))
+    if any(sparse.issparse(X) for X, _ in parts):
+        cells = _stack_sparse(parts)
+    else:
+        check_label_cells(sum(sizes), n_labels, path)
+        cells = np.empty((sum(sizes), n_features + n_labels))
+        for block in np.split(cells, sizes[:-1]):
+            X, Y = parts.pop(0)
+            block[:, :n_features] = X
+            block[:, n_features:] = Y.toarray() if sparse.issparse(Y) else Y
+    names = [f"f{j}" for j in range(n_features)] + [str(j) for j in range(n_labels)]
+    return RawTable(
+        path,
+        names,
+        cells,
+        np.arange(1, sum(sizes) + 1),
+        label_columns=range(n_features, len(names)),
+        n_train=sizes[0] if len(sizes) > 1 else None,
+        unit="row",
+    )
+
+
+def _stack_sparse(parts: list[tuple[Any, Any]]) -> Any:
+    blocks = []
+    while parts:
+        X, Y = parts.pop(0)
+        if not sparse.issparse(Y) and Y.all():  # a -1 would have to be stored
+            Y = np.where(Y == -1, 0, Y)
+        X = sparse.csr_array(X, dtype=float)
+        blocks.append(sparse.hstack([X, sparse.csr_array(Y, dtype=float)], format="csr"))
+    del X
+    cells = blocks[0] if len(blocks) == 1 else sparse.vstack(blocks, format="csr")
+    cells.sum_duplicates()
+    return cells

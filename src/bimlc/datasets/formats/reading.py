@@ -1,0 +1,37 @@
+"""What a format's reader is told, beside the file."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from bimlc.datasets.formats.raw_table import NUMBERED, caseless
+from bimlc.datasets.options import ReadOptions
+
+_ID_NAME = re.compile(r"(.*[ _.-])?(id|uuid|index)|(?-i:.*[a-z]I[Dd])|unnamed: 0|", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The user's options, and the columns that the options or a model lead us to expect."""
+
+    options: ReadOptions
+    text_columns: Sequence[str] = ()  # they keep their spelling, even if they hold only digits
+    number_columns: Sequence[str] = ()
+    keeps_empty_rows: bool = False
+
+    @cached_property
+    def expected(self) -> set[str]:
+        return self._texts | set(map(caseless, self.number_columns))
+
+    def keeps_spelling(self, name: str) -> bool:
+        spellings = {caseless(name), name.removeprefix(NUMBERED)}
+        return bool(spellings & self._texts) or is_named_like_an_identifier(name)
+
+    @cached_property
+    def _texts(self) -> set[str]:
+        return set(map(caseless, self.text_columns))
+
+
+def is_named_like_an_identifier(name: str) -> bool:
+    return bool(_ID_NAME.fullmatch(name))

@@ -1,0 +1,55 @@
+"""What a user may say about how to read their data. It imports nothing slow."""
+
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Integral
+from os import PathLike
+
+from bimlc.errors import DatasetError
+from bimlc.names import COLUMN_ROLES, ColumnRole
+
+Labels = str | PathLike[str] | Sequence[str] | int | None
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The options of `read_dataset`, which describes them."""
+
+    labels: Labels = None
+    columns: Mapping[str, ColumnRole] = field(default_factory=dict)
+    encoding: str | None = None
+    header: bool | None = None
+    tag_separator: str | None = None
+    min_label_rows: int = 0
+
+    def __post_init__(self) -> None:
+        for name, role in self.columns.items():
+            if role not in COLUMN_ROLES:
+                roles = ", ".join(COLUMN_ROLES)
+                raise DatasetError(f"Column {name!r} has the role {role!r}. Use one of {roles}.")
+        try:
+            io.TextIOWrapper(io.BytesIO(), "utf-8" if self.encoding is None else self.encoding)
+        except LookupError:
+            message = f"{self.encoding!r} is no encoding. Name one such as utf-8 or cp1250."
+            raise DatasetError(message) from None
+        # pandas' header=0 means that there is one, and 0 would count as False.
+        if not isinstance(self.header, bool | None):
+            raise DatasetError(f"header is {self.header!r}. It must be True, False or None.")
+        if self.tag_separator == "":
+            raise DatasetError('The tag separator is empty. For a space, write " ".')
+        if not isinstance(self.min_label_rows, Integral | int) or self.min_label_rows < 0:
+            raise DatasetError(
+                f"A label's least number of rows is {self.min_label_rows!r}. "
+                "It must be a whole number, 0 or more."
+            )
+
+    @property
+    def label_count(self) -> int | None:
+        return int(self.labels) if isinstance(self.labels, Integral | int) else None
+
+    @property
+    def label_names(self) -> list[str]:
+        if self.labels is None or isinstance(self.labels, Integral | int | PathLike):
+            return []
+        return [self.labels] if isinstance(self.labels, str) else list(map(str, self.labels))
