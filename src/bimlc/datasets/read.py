@@ -76,9 +76,10 @@ def read_with_schema(
     allow_missing: bool = True,
 ) -> tuple[Dataset, Schema]:
     """With `test_source`, its rows follow, read by the first one's schema."""
-    has_label_file = names_a_label_file(options.labels)
     spelled = [str(name) for name, role in options.columns.items() if role != "number"]
-    table = read_table(source, Reading(options, spelled + options.label_names[has_label_file:]))
+    if not names_a_label_file(options.labels):
+        spelled += options.label_names
+    table = read_table(source, Reading(options, spelled))
     with table.explaining_errors():
         notice_totals(table)
         path = Path(source) if isinstance(source, str | PathLike) else Path()
@@ -107,7 +108,7 @@ def read_with_schema(
     origin, names = table.origin, [table.names[column] for column in label_columns]
     del table  # a sparse one is a second copy of the features
     if test_source is not None:
-        spelled = [*names[:has_tags], *schema.categories, *schema.texts]
+        spelled = [*(names if has_tags else []), *schema.categories, *schema.texts]
         test = read_table(test_source, Reading(replace(options, labels=None), spelled, names))
         with test.explaining_errors():
             notice_totals(test)

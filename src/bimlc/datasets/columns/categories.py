@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from decimal import Decimal, InvalidOperation
+from unicodedata import normalize
 
 import numpy as np
 
@@ -21,8 +22,11 @@ def list_categories(table: RawTable, column: int) -> list[str]:
             categories.append(key)
             if len(spellings) > 1:
                 merged.append(spellings)
+    subject = f"Column {table.names[column]!r}: values"
     if merged:
-        table.notices.append(case_notice(f"Column {table.names[column]!r}: values", merged))
+        table.notices.append(case_notice(subject, merged))
+    if column not in table.declared:
+        table.notices += lookalike_notices(subject, categories)
     return categories
 
 
@@ -48,12 +52,24 @@ def by_caseless(texts: Iterable[str]) -> dict[str, list[str]]:
 
 
 def case_notice(subject: str, merged: list[list[str]]) -> str:
-    examples = "; ".join(" and ".join(map(repr, spellings)) for spellings in merged[:5])
-    more = f"; and {len(merged) - 5:,} more" if len(merged) > 5 else ""
     return (
-        f"{subject} that differ only in letter case count as one: {examples}{more}. "
+        f"{subject} that differ only in letter case count as one: {_examples(merged)}. "
         "Rename those that mean different things."
     )
+
+
+def lookalike_notices(subject: str, names: list[str]) -> list[str]:
+    """For names that differ only in a full stop at the end, or in the width of their letters."""
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        groups.setdefault(normalize("NFKC", name).casefold().rstrip("."), []).append(name)
+    alike = [group for group in groups.values() if len(by_caseless(group)) > 1]
+    return [f"{subject} that look alike are kept apart: {_examples(alike)}."] if alike else []
+
+
+def _examples(groups: list[list[str]], most: int = 5) -> str:
+    listed = "; ".join(" and ".join(map(repr, group)) for group in groups[:most])
+    return f"{listed}; and {len(groups) - most:,} more" if len(groups) > most else listed
 
 
 def _positions(texts: list[str], categories: list[str]) -> np.ndarray:

@@ -83,7 +83,7 @@ def _list_items(skeleton: str, quoted: list[str], separator: str | None) -> list
         word in (_HELD, "...", "True", "False") or is_number(word) or is_gap(word) for word in words
     )
     usual = "," if skeleton[0] == "{" else None
-    items = words if is_spaced else _cut(inner, None if _HELD in inner else separator or usual)
+    items = words if is_spaced else _cut(inner, usual if _HELD in inner else separator or usual)
     if "..." in items:
         raise ValueError("The list was shortened to '...' when it was printed. Export it whole.")
     if any(_HELD in item and item != _HELD for item in items):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from bimlc.datasets.columns.categories import by_caseless, case_notice
+from bimlc.datasets.columns.categories import by_caseless, case_notice, lookalike_notices
 from bimlc.datasets.columns.tag_lists import Tag, is_gap, split_tags
 from bimlc.datasets.columns.values import to_number
 from bimlc.datasets.formats.raw_table import RawTable, caseless, some
@@ -55,6 +55,7 @@ def read_tags(table: RawTable, column: int, separator: str | None) -> tuple[Any,
     elif merged := [group for group in spellings if len(group) > 1]:
         table.notices.append(case_notice(f"{subject}: tags", merged))
     names = [group[0] for group in spellings]
+    table.notices += lookalike_notices(f"{subject}: tags", names)
     positions = {name: position for position, group in enumerate(spellings) for name in group}
     patterns = [sorted({positions[name] for name in listed}) for listed in name_lists]
     if separator is None:

@@ -12,7 +12,11 @@ TRUTH = {
     **dict.fromkeys(("false", "no", "f", "n", "falsch", "faux"), 0.0),
 }
 
-DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ t]\d.*)?")
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+DATE = re.compile(
+    r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ t]\d.*)?"
+    rf"|(\d\d?[- ]{_MONTH}|{_MONTH} \d\d?),?[- ]\d{{2,4}}(,? \d\d?:[\d:]+( [ap]m)?)?"
+)
 # A number with a currency, a per cent sign or grouped digits: to be mended, not made a category.
 DECORATED_NUMBER = re.compile(r"[-+(<>~'$€£¥ ]*\d[\d.,' ]*(e[-+]?\d+)?[-)%$€£¥ ]*")
 COMMA_NUMBER = re.compile(r"[-+]?\d*,\d+(e[-+]?\d+)?")

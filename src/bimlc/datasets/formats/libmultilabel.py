@@ -38,14 +38,15 @@ def read_libmultilabel(file: DataFile, reading: Reading) -> RawTable:
         with file.open_text() as text:
             for number, line in enumerate(text, start=1):
                 fields = line.rstrip("\r\n").split("\t")
-                if len(fields) == len(names):
-                    *identifier, labels, words = fields
-                    yield number, [*identifier, labels.split(separator), words]
-                elif line.strip():
+                if not line.strip():
+                    continue
+                if len(fields) != len(names):
                     raise DatasetError(
                         f"{file.path}, line {number}: the row has {len(fields)} values, but those "
                         f"above have {len(names)}: {', '.join(names)}. Check its tabs."
                     )
+                *identifier, labels, words = fields
+                yield number, [*identifier, labels.strip('"').split(separator), words]
 
     file.notice(f"Read as LibMultiLabel's format, without a header: {', '.join(names)}.")
     return tagged_texts(file.path, names, rows())

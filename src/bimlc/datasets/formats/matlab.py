@@ -22,6 +22,7 @@ _FEATURES = ("data", "x", "features", "feature", "feats", "feat", "fea", "instan
 _LABELS = ("target", "targets", "y", "labels", "label", "gnd", "outputs")
 _TRAINING = ("train", "training", "trn", "tr", "app")
 _TESTING = ("test", "testing", "tst", "te", "ts", "t", "gen")
+_VERSION_73 = (b"\0\2IM", b"\2\0MI")  # the end of the header, in either byte order
 _NAMING = "Name them data and target, or train_data, train_target, test_data and test_target."
 
 
@@ -31,7 +32,7 @@ def read_matlab(file: DataFile, reading: Reading) -> RawTable:
         if start.startswith(b"# Created by Octave"):
             raise DatasetError(f"{file.path}: this is Octave's text. Save it with save -v7.")
         stream.seek(0)
-        load = _load_hdf5 if start.startswith((b"MATLAB 7.3", b"\x89HDF")) else _load_classic
+        load = _load_hdf5 if start.endswith(_VERSION_73) else _load_classic
         pairs, matrices = load(stream, file)
         parts = _oriented(pairs, matrices, file)
     del matrices

@@ -19,7 +19,7 @@ from bimlc.datasets.formats.raw_table import some
 from bimlc.errors import DatasetError, UserError
 
 _CHUNK_BYTES = 1 << 22
-_ENCODING_REMEDY = "name its encoding with --encoding, or save it as UTF-8"
+_ENCODING_REMEDY = "name its encoding, as in --encoding cp1252, or save it as UTF-8"
 
 
 class DataFile:
