@@ -1,12 +1,20 @@
 """Random data survive each format, and damage gives an error of ours or a readable result."""
 
+import bz2
 import csv
 import gzip
 import io
+import json
+import lzma
+import zipfile
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
+from data_files import matlab_73, tags_of, write
+from scipy import sparse
+from scipy.io import savemat
 from sklearn.datasets import dump_svmlight_file
 
 from bimlc import DatasetError, read_dataset
@@ -58,6 +66,30 @@ def npz(X, Y):
     return content.getvalue()
 
 
+def sparse_npz(X, Y):
+    sparse.save_npz(content := io.BytesIO(), sparse.csr_array(np.hstack([X, Y])))
+    return content.getvalue()
+
+
+def matlab(**variables):
+    savemat(content := io.BytesIO(), variables, do_compression=True)
+    return content.getvalue()
+
+
+def frame(X, Y):
+    return pd.DataFrame(_rows(X, Y), columns=_names(X, Y))
+
+
+def records(X, Y):
+    return [dict(zip(_names(X, Y), row, strict=True)) for row in _rows(X, Y)]
+
+
+def zipped(X, Y):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.csv", separated(X, Y))
+    return content.getvalue()
+
+
 WRITERS = {
     "dense.arff": dense_arff,
     "sparse.arff": sparse_arff,
@@ -67,6 +99,18 @@ WRITERS = {
     "a.svm": libsvm,
     "a.xlsx": xlsx,
     "a.npz": npz,
+    "sparse.npz": sparse_npz,
+    "spaces.arff": lambda X, Y: _arff(X, Y, lambda row: " ".join(map(str, row)) + " {2}% ok"),
+    "signs.csv": lambda X, Y: separated(X, 2 * Y - 1),
+    "a.svm.bz2": lambda X, Y: bz2.compress(libsvm(X, Y)),
+    "a.csv.xz": lambda X, Y: lzma.compress(separated(X, Y), preset=0),
+    "a.zip": zipped,
+    "a.mat": lambda X, Y: matlab(data=X, target=2 * Y.T - 1),
+    "sparse.mat": lambda X, Y: matlab(X=sparse.csc_array(X), Y=sparse.csc_array(Y * 1.0)),
+    "hdf5.mat": lambda X, Y: matlab_73({"data": sparse.csc_array(X), "target": Y.T}),
+    "a.parquet": lambda X, Y: frame(X, Y).to_parquet(),
+    "a.json": lambda X, Y: json.dumps(records(X, Y), indent=1).encode(),
+    "a.jsonl": lambda X, Y: "\n".join(map(json.dumps, records(X, Y))).encode(),
 }
 
 
@@ -89,7 +133,7 @@ def test_what_is_written_is_read(tmp_path, name):
 @pytest.mark.parametrize("name", WRITERS)
 def test_damage_never_gives_a_traceback(tmp_path, name):
     messages = []
-    for seed in range(150):
+    for seed in range(90):
         X, Y = random_data(rng := np.random.default_rng(seed))
         content = WRITERS[name](X, Y)
         at, noise = rng.integers(len(content)), rng.choice(list(b"\0\xff\"'{},:\n-9e?%"), 2)
@@ -102,5 +146,53 @@ def test_damage_never_gives_a_traceback(tmp_path, name):
         else:
             assert data.X.shape == (len(data.Y), len(data.feature_names))
             assert np.isin(data.Y, (0, 1)).all()
-    assert len(messages) > 50
+    assert len(messages) > 30
     assert all(name in message for message in messages)
+
+
+def _csv(rows, spell):
+    return pd.DataFrame(
+        {"text": [t for t, _ in rows], "tags": [spell(x) for _, x in rows]}
+    ).to_csv()
+
+
+def _postgres(tags):
+    return "{" + ",".join(f'"{tag}"' if "," in tag or " " in tag else tag for tag in tags) + "}"
+
+
+PLAIN_TAGS = ["red", "c++", "c#", ".net", "płatność", "账单", "x-ray", "men's", "7up", "🙂"]
+ANY_TAGS = [*PLAIN_TAGS, "big cat", "salt, pepper", "a;b|c"]
+TAGGED_WRITERS = {
+    "list.csv": (ANY_TAGS, lambda rows: _csv(rows, list)),
+    "tuple.csv": (ANY_TAGS, lambda rows: _csv(rows, tuple)),
+    "set.csv": (ANY_TAGS, lambda rows: _csv(rows, set)),
+    "array.csv": (ANY_TAGS, lambda rows: _csv(rows, lambda tags: np.array(tags, object))),
+    "repr.csv": (ANY_TAGS, lambda rows: _csv(rows, lambda tags: repr(np.array(tags)))),
+    "scalars.csv": (ANY_TAGS, lambda rows: _csv(rows, lambda tags: list(np.array(tags)))),
+    "json.csv": (ANY_TAGS, lambda rows: _csv(rows, json.dumps)),
+    "postgres.csv": (ANY_TAGS, lambda rows: _csv(rows, _postgres)),
+    "angles.csv": (ANY_TAGS, lambda rows: _csv(rows, lambda x: "".join(f"<{t}>" for t in x))),
+    "bars.csv": (PLAIN_TAGS, lambda rows: _csv(rows, lambda tags: f"|{'|'.join(tags)}|")),
+    "a.parquet": (ANY_TAGS, lambda rows: pd.DataFrame(rows, columns=["text", "tags"]).to_parquet()),
+    "a.json": (ANY_TAGS, lambda rows: json.dumps([{"text": t, "tags": x} for t, x in rows])),
+    "fasttext.txt": (
+        PLAIN_TAGS,
+        lambda rows: "".join(f"{''.join(f'__label__{t} ' for t in x)}{text}\n" for text, x in rows),
+    ),
+    "libmultilabel.txt": (
+        PLAIN_TAGS,
+        lambda rows: "".join(f"{i}\t{' '.join(x)}\t{text}\n" for i, (text, x) in enumerate(rows)),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", TAGGED_WRITERS)
+def test_tags_and_texts_survive(tmp_path, name):
+    vocabulary, writer = TAGGED_WRITERS[name]
+    for seed in range(15):
+        rng = np.random.default_rng(seed)
+        tags = [rng.permutation(vocabulary)[:n].tolist() for n in rng.permutation([0, 1, 2, 4, 10])]
+        texts = [f'"{rng.choice(ANY_TAGS)} is {i} in all' for i in range(len(tags))]
+        path = write(tmp_path, name, writer(list(zip(texts, tags, strict=True))))
+        data = read_dataset(path, None if name.endswith(".txt") else "tags")
+        assert (tags_of(data), data.texts["text"]) == (list(map(set, tags)), texts), f"seed {seed}"

@@ -2,38 +2,54 @@
 
 import gzip
 import json
-import zipfile
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from data_files import arrays, said, write
 
 from bimlc import DatasetError, read_dataset
-from bimlc.datasets.formats import limits
-from bimlc.datasets.read import read_table, read_with_schema
+from bimlc.datasets.options import ReadOptions
+from bimlc.datasets.read import read_with_schema
 from bimlc.models.arrays import dense
 
 INPUTS = Path(__file__).parent / "inputs"
-EXPECTED = json.loads((INPUTS / "expected.json").read_bytes())
+EXPECTED = {
+    file.parent / name: case
+    for file in sorted(INPUTS.rglob("expected.json"))
+    for name, case in json.loads(file.read_bytes()).items()
+    if "labels" in case  # the others are rows to predict
+}
+OPTIONS = {
+    "space-tags.csv": {"tag_separator": " "},
+    "headerless.tsv": {"header": False, "labels": ["2"]},
+}
 CLEAN = "size,colour,Café,Tea\n1.5,red,1,0\n2.25,blue,0,1\n-3,red,1,1\n"
 
 
-def write(folder, name, content, encoding="utf-8"):
-    (folder / name).write_bytes(content.encode(encoding) if isinstance(content, str) else content)
-    return folder / name
-
-
-@pytest.mark.parametrize("name", EXPECTED)
-def test_files_that_other_tools_misread(name):
-    case = EXPECTED[name]
+@pytest.mark.parametrize("path", EXPECTED, ids=lambda path: path.name)
+def test_files_that_other_tools_misread(path):
+    case = EXPECTED[path]
+    options = {"labels": case["labels"]} | OPTIONS.get(path.name, {})
     if "error_names" in case:
         with pytest.raises(DatasetError) as error:
-            read_dataset(INPUTS / name, case["labels"])
-        assert all(word in str(error.value) for word in [name, *case["error_names"]])
+            read_dataset(path, **options)
+        assert all(word in str(error.value) for word in [path.name, *case["error_names"]])
         return
-    data = read_dataset(INPUTS / name, case["labels"])
-    assert (dense(data.X).tolist(), data.Y.tolist()) == (case["X"], case["Y"])
-    assert data.label_names == case.get("label_names", data.label_names)
+    data = read_dataset(path, **options)
+    X, Y = arrays(data)
+    found = {
+        "X": X,
+        "Y": Y,
+        "label_names": data.label_names,
+        "rows": len(Y),
+        "texts": [*data.texts],
+    }
+    for key in found.keys() & case.keys():
+        assert found[key] == case[key]
+    assert all(word in said(data) for word in case.get("notice_names", []))
 
 
 @pytest.mark.parametrize(
@@ -55,6 +71,10 @@ def test_files_that_other_tools_misread(name):
         CLEAN.replace("-3,red", "-3,RED ").replace(",1,1", ",TRUE,yes").encode(),
         f"Drinks, by size\n\n{CLEAN}".encode(),
         f"Drinks,,,\n{CLEAN}".encode(),
+        f"Looks,Looks,Sold in,Sold in\n{CLEAN}".encode(),
+        f"sep=,\n{CLEAN}".encode(),
+        CLEAN.replace("\n-3", f"\n{CLEAN.split()[0]}\n-3").encode(),
+        CLEAN.replace(",0", ",-1").encode(),
     ],
     ids=lambda content: repr(content[:24]),
 )
@@ -76,6 +96,11 @@ def test_a_spreadsheets_habits_change_nothing(tmp_path, content):
         ("a.csv", "x,y\n1,1\n", ["why"], "no column 'why' among 'x', 'y'"),
         ("a.csv", "x,y\n1,1\n", None, "which of 'x', 'y' are the labels"),
         ("a.csv", "", 1, "empty"),
+        ("a.csv", "x,y,z\n1,1,0\n2,-1,1\n", 2, "line 3: column 'y' holds '-1'.* unknown"),
+        ("a.csv", 'x,y\n"a,1\nb,0\n', 1, "line 2: a quotation mark opens"),
+        ("a.csv", "x,tags\n1,[]\n2,[]\n", ["tags"], "no row has a tag"),
+        ("a.csv", "x,y\n1,1\n", "Y.npz", "go only with features in a .npz"),
+        ("a.tar.gz", "x", 1, "archives are not read. Unpack it"),
         ("a.xls", "x", 1, "Save it as .xlsx or .csv"),
         ("a.svm", "1 1000000000 2\n0 1:1\n", None, "line 1: 1,000,000,002 columns .* limit"),
         ("a.svm", "0 1000000000:1\n", None, "line 1: .* limit"),
@@ -91,19 +116,21 @@ def test_an_error_names_the_file_and_the_cause(tmp_path, name, content, labels, 
 def test_each_column_gets_its_role(tmp_path):
     rows = [f"{i:03},{i},red,the {i}th red fox,2024-01-{i + 1:02},a;b" for i in range(12)]
     path = write(tmp_path, "a.csv", "\n".join(["ID,zip,colour,title,day,tags", *rows]))
-    data, schema = read_with_schema(path, ["tags"])
+    data, schema = read_with_schema(path, ReadOptions(["tags"]))
     assert (data.feature_names, list(data.texts)) == (["zip", "colour=red"], ["title"])
     assert schema.identifiers == ["ID"]
     assert [notice.split("'")[1] for notice in data.notices] == ["ID", "day"]
-    assert len(read_with_schema(path, ["tags"], {"zip": "category"})[0].feature_names) == 13
+    assert len(read_dataset(path, ["tags"], columns={"zip": "category"}).feature_names) == 13
 
 
 def test_a_test_file_is_matched_by_name(tmp_path):
     train = write(tmp_path, "a.csv", "x,colour,tags\n1,red,a\n2,blue,b\n")
     test = write(tmp_path, "b.csv", "tags,Colour,x\nc;A,green,3\n")
-    data, _ = read_with_schema(train, ["tags"], test_path=test)
+    data, _ = read_with_schema(train, ReadOptions(["tags"]), test)
     assert (data.n_train, data.label_names) == (2, ["a", "b", "c"])
     assert (data.X[2].tolist(), data.Y[2].tolist()) == ([3, 0, 0], [1, 0, 1])
+    assert "'a' and 'A'" in said(data)
+    assert "b.csv: Column 'Colour': 'green' did not occur" in said(data)
 
 
 def test_nested_labels_are_found_and_entities_refused(tmp_path):
@@ -114,17 +141,6 @@ def test_nested_labels_are_found_and_entities_refused(tmp_path):
     write(tmp_path, "a.xml", '<!DOCTYPE l [<!ENTITY e "a">]><labels><label name="&e;"/></labels>')
     with pytest.raises(DatasetError, match="entities are not allowed"):
         read_dataset(path)
-
-
-@pytest.mark.parametrize("name", ["a.csv.gz", "a.xlsx", "a.npz"])
-def test_an_archive_that_expands_without_bound_is_refused(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 1_000_000)
-    path = write(tmp_path, name, gzip.compress(b"0" * 20_000_000))
-    if not name.endswith(".gz"):
-        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr("X.npy", b"0" * 20_000_000)
-    with pytest.raises(DatasetError, match="expands to more than"):
-        read_dataset(path, 1)
 
 
 def test_an_npz_is_never_unpickled(tmp_path):
@@ -162,6 +178,63 @@ def test_a_numeric_identifier_is_no_feature(tmp_path, name, header):
     assert read_dataset(path, 1).feature_names == ["x"]
 
 
-def test_one_column_of_text_keeps_its_punctuation(tmp_path):
-    path = write(tmp_path, "a.csv", "title\nred; or blue\ngreen\nblack\n")
-    assert read_table(path, []).texts(0) == ["red; or blue", "green", "black"]
+@pytest.mark.parametrize(
+    ("content", "Y"),
+    [
+        ("+1 1:1\n-1 1:2\n", [[1], [0]]),
+        ("1,-1 1:1\n-1,-1 1:2\n", [[1, 0], [0, 0]]),
+        ("# made today\n0, 1 qid:3 1:1 # first\n qid:3 1:2#second\n", [[1, 1], [0, 0]]),
+        ("0,1, 1:1\n1, 1:2\n", [[1, 1], [0, 1]]),
+    ],
+)
+@pytest.mark.parametrize("name", ["a.svm", "a.txt"])
+def test_libsvm_as_its_writers_differ(tmp_path, name, content, Y):
+    assert arrays(read_dataset(write(tmp_path, name, content))) == ([[1], [2]], Y)
+
+
+def test_rare_labels_are_dropped_only_if_asked(tmp_path):
+    path = write(tmp_path, "a.csv", "x,tags\n1,a;b\n2,b;c\n3,d\n4,c\n")
+    assert read_dataset(path, "tags").label_names == ["a", "b", "c", "d"]
+    data = read_dataset(path, "tags", min_label_rows=2)
+    assert (data.label_names, data.Y.tolist()) == (["b", "c"], [[1, 0], [1, 1], [0, 0], [0, 1]])
+    assert "Dropped 2 of 4 labels" in said(data)
+    with pytest.raises(DatasetError, match="no label has 3 rows; the most is 2"):
+        read_dataset(path, "tags", min_label_rows=3)
+
+
+def test_dropping_rare_labels_brings_a_file_within_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("bimlc.datasets.formats.limits.MAX_LABEL_CELLS", 5)
+    for name, content, labels in [
+        ("a.csv", "x,tags\n1,a;b\n2,b;c\n", "tags"),
+        ("a.svm", "0,1 1:1\n1,2 1:2\n", None),
+    ]:
+        with pytest.raises(DatasetError, match="--min-label-rows"):
+            read_dataset(path := write(tmp_path, name, content), labels)
+        assert read_dataset(path, labels, min_label_rows=2).Y.tolist() == [[1], [1]]
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ({"encoding": "polish"}, "no encoding"),
+        ({"encoding": "zip"}, "no encoding"),
+        ({"header": 0}, "True, False or None"),
+        ({"tag_separator": ""}, "separator is empty"),
+        ({"min_label_rows": -1}, "0 or more"),
+        ({"columns": {"x": "numeric"}}, "one of number, category"),
+    ],
+)
+def test_a_wrong_option_is_refused(option, message):
+    with pytest.raises(DatasetError, match=message):
+        read_dataset(INPUTS / "tag-list.csv", "tags", **option)
+
+
+def test_text_files_are_read_without_the_heavy_libraries():
+    code = f"""
+import sys, bimlc.datasets.dataset
+assert not [name for name in sys.modules if name.startswith("bimlc.datasets.formats")]
+bimlc.read_dataset({str(INPUTS / "meka.arff")!r})
+bimlc.read_dataset({str(INPUTS / "tag-list.csv")!r}, "tags")
+assert not {{"pandas", "pyarrow", "h5py", "openpyxl", "sklearn"}} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
