@@ -51,10 +51,11 @@ def test_a_given_encoding_is_obeyed(tmp_path):
         read_dataset(path, "tags", encoding="utf8")
 
 
-@pytest.mark.parametrize("tag", ["żółć", "\x1b[31mróż\x1b[0m"])
-def test_utf8_needs_no_notice_wherever_its_first_odd_letter_is(tmp_path, tag):
-    for n_rows in (1, 3000):
-        content = "x,tags\n" + f"1{' ' * 99},a\n" * n_rows + f"2,{tag}\n"
+@pytest.mark.parametrize("tag", ["żółć", "账单" * 40, "\x1b[31mróż\x1b[0m"])
+def test_utf8_needs_no_notice_wherever_its_first_odd_letter_is(tmp_path, monkeypatch, tag):
+    monkeypatch.setattr("bimlc.datasets.formats.opening._CHUNK_BYTES", 64)
+    for n_spaces in range(100, 164):
+        content = f"x,tags\n1{' ' * n_spaces},a\n2,{tag}\n"
         data = read_dataset(write(tmp_path, "a.csv", content), "tags")
         assert (set(data.label_names), data.notices) == ({"a", tag}, [])
 

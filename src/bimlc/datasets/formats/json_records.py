@@ -37,7 +37,7 @@ def read_json(file: DataFile, reading: Reading) -> RawTable:
         if len(first) == 1 and isinstance(first[0][1], dict):
             first = [(first[0][0], row) for row in _rows_of_document(first[0][1], file)]
         width = len(first[0][1]) if first and isinstance(first[0][1], dict) else 1
-        for chunk in chunks(chain(first, records), rows_at_once(4 * width)):
+        for chunk in chunks(chain(first, records), rows_at_once(width)):
             for line, record in chunk:
                 if not isinstance(record, dict):
                     found = spell(record)[:60] or "null"

@@ -8,7 +8,10 @@ from scipy import sparse
 
 from bimlc.datasets.formats.limits import check_columns, check_expansion, check_label_cells
 from bimlc.datasets.formats.raw_table import RawTable
+from bimlc.datasets.formats.rows import SparseRows
 from bimlc.errors import DatasetError
+
+_BLOCK_ROWS = 2000
 
 
 def checked_matrix(value: Any, name: str, path: Path) -> Any:
@@ -31,7 +34,7 @@ def matrix_table(path: Path, parts: list[tuple[Any, Any]]) -> RawTable:
     n_features, n_labels = (matrix.shape[1] for matrix in parts[0])
     check_columns(n_features + n_labels, str(path))
     if any(sparse.issparse(X) for X, _ in parts):
-        cells = _stack_sparse(parts)
+        cells = _stack_sparse(parts, n_features + n_labels)
     else:
         check_label_cells(sum(sizes), n_labels, path)
         cells = np.empty((sum(sizes), n_features + n_labels))
@@ -51,15 +54,15 @@ def matrix_table(path: Path, parts: list[tuple[Any, Any]]) -> RawTable:
     )
 
 
-def _stack_sparse(parts: list[tuple[Any, Any]]) -> Any:
-    blocks = []
+def _stack_sparse(parts: list[tuple[Any, Any]], width: int) -> Any:
+    """Some rows at a time, since SciPy's hstack makes two copies."""
+    rows = SparseRows()
     while parts:
         X, Y = parts.pop(0)
-        if not sparse.issparse(Y) and Y.all():  # a -1 would have to be stored
+        if not sparse.issparse(Y) and Y.all():  # each -1 would have to be stored
             Y = np.where(Y == -1, 0, Y)
-        X = sparse.csr_array(X, dtype=float)
-        blocks.append(sparse.hstack([X, sparse.csr_array(Y, dtype=float)], format="csr"))
-    del X
-    cells = blocks[0] if len(blocks) == 1 else sparse.vstack(blocks, format="csr")
-    cells.sum_duplicates()
-    return cells
+        X, Y = sparse.csr_array(X), sparse.csr_array(Y)
+        for start in range(0, X.shape[0], _BLOCK_ROWS):
+            block = slice(start, start + _BLOCK_ROWS)
+            rows.add_block(sparse.hstack([X[block], Y[block]], format="csr"))
+    return rows.matrix(width)

@@ -18,7 +18,7 @@ from bimlc.datasets.formats.limits import check_expansion
 from bimlc.datasets.formats.raw_table import some
 from bimlc.errors import DatasetError, UserError
 
-_CHUNK_BYTES = 1 << 22
+_CHUNK_BYTES = 1 << 20
 _ENCODING_REMEDY = "name its encoding, as in --encoding cp1252, or save it as UTF-8"
 
 
@@ -29,10 +29,12 @@ class DataFile:
         self.path = path
         self.notices: list[str] = []
         self._given_encoding = encoding
+        self._is_measured = False
 
     @contextmanager
     def open_bytes(self) -> Iterator[IO[bytes]]:
-        _ = self._size  # refuses a file that expands too far
+        if not self._is_measured:
+            self._measure()
         with self._unpacked() as stream:
             yield stream
 
@@ -65,14 +67,13 @@ class DataFile:
                 raw.name = ""  # xopen then goes by the content: browsers unpack, and keep the name
                 yield stack.enter_context(xopen(io.BufferedReader(raw), "rb", threads=0))
 
-    @cached_property
-    def _size(self) -> int:
+    def _measure(self) -> None:
         size = 0
         with self._unpacked() as stream, damage_errors(self.path, "the file"):
             while chunk := stream.read(_CHUNK_BYTES):
                 size += len(chunk)
                 check_expansion(size, self.path)
-        return size
+        self._is_measured = True
 
     @cached_property
     def _encoding(self) -> str:
@@ -87,14 +88,22 @@ class DataFile:
         return name
 
     def _detect_encoding(self) -> str:
-        with self.open_bytes() as stream:
-            found = chardet.detect(
-                stream.read(self._size),
-                encoding_era=chardet.EncodingEra.MODERN_WEB,
-                max_bytes=self._size + 1,
-                compat_names=False,
-            )
+        found = chardet.detect(
+            self._sample(),
+            encoding_era=chardet.EncodingEra.MODERN_WEB,
+            max_bytes=2 * _CHUNK_BYTES,
+            compat_names=False,
+        )
         return found["encoding"] or "utf-8"  # it names none for text with control characters
+
+    def _sample(self) -> bytes:
+        """From where the file leaves ASCII, if it does. All of it would take twice its size."""
+        with self.open_bytes() as stream:
+            first = chunk = stream.read(_CHUNK_BYTES)
+            while chunk and chunk.isascii():
+                chunk = stream.read(_CHUNK_BYTES)
+            # A byte beyond `max_bytes` tells chardet that the last letter may be cut.
+            return chunk + stream.read(_CHUNK_BYTES + 1) if chunk else first
 
 
 def only_member(archive: zipfile.ZipFile, path: Path) -> zipfile.ZipInfo:

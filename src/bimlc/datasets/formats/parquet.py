@@ -8,9 +8,9 @@ from bimlc.datasets.formats.limits import check_expansion
 from bimlc.datasets.formats.opening import DataFile, damage_errors
 from bimlc.datasets.formats.raw_table import RawTable
 from bimlc.datasets.formats.reading import Reading
-from bimlc.datasets.formats.rows import rows_at_once
 from bimlc.datasets.formats.typed_table import Column, typed_table
 
+_BATCH_ROWS = 2000
 _UNNAMED_INDEX = re.compile(r"__index_level_\d+__")  # pandas' row numbers
 
 
@@ -33,7 +33,7 @@ def read_parquet(file: DataFile, reading: Reading) -> RawTable:
         categorical = {part["name"] for part in described if part["pandas_type"] == "categorical"}
         for column in columns.values():
             column.is_categorical = column.name in categorical
-        for batch in parquet.iter_batches(rows_at_once(len(columns)), use_threads=False):
+        for batch in parquet.iter_batches(_BATCH_ROWS, use_threads=False):
             for index, column in columns.items():
                 values = batch.column(index)
                 is_numeric = pa.types.is_floating(values.type) or pa.types.is_integer(values.type)

@@ -11,7 +11,7 @@ from scipy import sparse
 Row = tuple[int, list[str]]  # the line number and the fields
 Item = TypeVar("Item")
 
-_CHUNK_CELLS = 200_000
+_CHUNK_CELLS = 50_000
 
 
 class NotANumber(ValueError):
@@ -62,6 +62,13 @@ class SparseRows:
         self._indices.extend(indices)
         self._values.extend(values)
         self._indptr.append(len(self._values))
+
+    def add_block(self, block: Any) -> None:
+        """The rows of a CSR array."""
+        block.sum_duplicates()
+        self._indptr.extend((block.indptr[1:].astype(np.int64) + len(self._values)).tolist())
+        self._indices.frombytes(block.indices.astype(np.int32).tobytes())
+        self._values.frombytes(block.data.astype(float).tobytes())
 
     @property
     def indices(self) -> np.ndarray:
