@@ -57,7 +57,8 @@ def test_utf8_needs_no_notice_wherever_its_first_odd_letter_is(tmp_path, monkeyp
     for n_spaces in range(100, 164):
         content = f"x,tags\n1{' ' * n_spaces},a\n2,{tag}\n"
         data = read_dataset(write(tmp_path, "a.csv", content), "tags")
-        assert (set(data.label_names), data.notices) == ({"a", tag}, [])
+        assert set(data.label_names) == {"a", tag}
+        assert "UTF-8" not in said(data)
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,11 @@ def test_layouts_of_json(tmp_path, monkeypatch, layout, name):
     check(read_dataset(write(tmp_path, name, DOCUMENTS[layout]), "tags"))
 
 
+def test_a_lone_record_is_a_row_though_it_holds_records(tmp_path):
+    path = write(tmp_path, "a.json", '{"x": 1, "spans": [{"at": 2}], "tags": ["a"]}')
+    assert read_dataset(path, "tags").X.tolist() == [[1]]
+
+
 def test_a_key_may_first_appear_late(tmp_path, monkeypatch):
     monkeypatch.setattr("bimlc.datasets.formats.rows._CHUNK_CELLS", 1)
     records = [{"x": 1}] * 40 + [{"x": "2", "tags": [7]}]

@@ -94,6 +94,7 @@ def _numbers(tmp_path, first, second):
         ("1.200 5", "1.000,5 2", [1200, 5], "1.200 is read as 1200"),
         ("1.200 0.125", "1,5 2", [1.2, 0.125], ""),
         ("1.200 2.375", "1 2", [1.2, 2.375], ""),
+        ("1.200 3.400", "1 2", [1.2, 3.4], "If its point marks thousands"),
         ("950 1.200", "1 2", [950, 1.2], "1.200 is read as 1.2. If its point marks thousands"),
     ],
 )
@@ -133,11 +134,16 @@ def test_digits_around_an_underscore_are_no_number(tmp_path):
 
 @pytest.mark.parametrize(
     ("last", "is_total"),
-    [(";10,5;", True), ("Gesamt;10,5;", True), ("Average;3,5;", True), ("d;10;a", False)],
+    [
+        (";10,5;", True),
+        ("All three;10,5;\nSource: us;;", True),
+        ("Average;3,5;", True),
+        ("d;10;a", False),
+    ],
 )
 def test_a_row_of_totals_is_pointed_out(tmp_path, last, is_total):
     path = write(tmp_path, "a.csv", f"name;x;tags\na;2;a\nb;3,5;b\nc;5;a\n{last}\n\n")
-    assert ("line 5, looks like a total" in said(read_dataset(path, "tags"))) == is_total
+    assert ("line 5 looks like a total" in said(read_dataset(path, "tags"))) == is_total
 
 
 def test_totals_under_the_labels_explain_the_error(tmp_path):

@@ -27,6 +27,7 @@ def read(tmp_path):
         ("[u'red', b'big']", {"red", "big"}),
         ("frozenset({'red', 'big'})", {"red", "big"}),
         ('c("red", "big")', {"red", "big"}),
+        ("ARRAY['red','big']", {"red", "big"}),
         ("character(0)", set()),
         ("&lt;red&gt;&lt;big&gt;", {"red", "big"}),
         ("<red> <big>", {"red", "big"}),
@@ -76,6 +77,15 @@ def test_gaps_are_no_tags(read, gap):
 
 def test_tags_that_look_alike_are_pointed_out(read):
     assert "'red' and 'red.' and 'ｒｅｄ'" in said(read("red", "big, red.", "ｒｅｄ"))
+
+
+@pytest.mark.parametrize("cell", ["Seq(red, big)", "<red><bi", "[“red”, “big”]", "red (a, b)"])
+def test_pieces_of_an_unknown_notation_are_pointed_out(read, cell):
+    assert "cut in the wrong place" in said(read(cell, "other"))
+
+
+def test_strings_of_bits_are_pointed_out(read):
+    assert "a digit for each label" in said(read("101", "011"))
 
 
 def test_a_listed_null_is_a_tag(read):

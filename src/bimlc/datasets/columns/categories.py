@@ -59,10 +59,11 @@ def case_notice(subject: str, merged: list[list[str]]) -> str:
 
 
 def lookalike_notices(subject: str, names: list[str]) -> list[str]:
-    """For names that differ only in a full stop at the end, or in the width of their letters."""
+    """For names that differ only in brackets, a last "." or ".0", or the width of letters."""
     groups: dict[str, list[str]] = {}
     for name in names:
-        groups.setdefault(normalize("NFKC", name).casefold().rstrip("."), []).append(name)
+        bare = normalize("NFKC", name).casefold().strip("()<>").removesuffix(".0").rstrip(".")
+        groups.setdefault(bare, []).append(name)
     alike = [group for group in groups.values() if len(by_caseless(group)) > 1]
     return [f"{subject} that look alike are kept apart: {_examples(alike)}."] if alike else []
 

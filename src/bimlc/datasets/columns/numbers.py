@@ -58,7 +58,7 @@ def shows_decimal_comma(text: str) -> bool:
 
 
 def looks_grouped(texts: Iterable[str]) -> bool:
-    """As 950 and 1.200 do: who writes decimals either drops the zeros at the end, or pads all."""
+    """As 950 with 1.200 does, or 1.200 with 3.400: decimals would hardly be padded so."""
     longer = []
     has_whole = False
     for text in filter(is_number, texts):
@@ -68,7 +68,8 @@ def looks_grouped(texts: Iterable[str]) -> bool:
             longer.append(text.strip())
         else:
             return False
-    return has_whole and any(text.endswith("0") for text in longer)
+    n_round = sum(text.endswith("0") for text in longer)
+    return n_round > 0 if has_whole else n_round == len(longer) > 1
 
 
 def _shows_decimal_point(text: str) -> bool:

@@ -10,10 +10,10 @@ from bimlc.datasets.formats.raw_table import caseless, tidy
 _GAPS = (MISSING - {"?"}) | {"none", "nil", "nat", "<na>", "(null)", "[null]", r"\n", "-", "–", "—"}
 _USUAL_SEPARATOR = r"[,;|\n]"
 _QUOTED_ITEM = re.compile(rf"(?<![^\s,;|\[({{:])[ub]?({QUOTED})(?=[\s,;|\])}}:]|$)")
-# What Python, NumPy, pandas and R put around a list, and NumPy around each of its items.
+# What Python, NumPy, pandas, R and SQL put around a list, and NumPy around each of its items.
 _CALL = re.compile(
     r"(?:(?:np\.)?array|(?:frozen)?set|list|tuple|Index|dict_keys)\((.*?)(?:,\s*dtype=.*)?\)"
-    r"|c(\(.*\))|character\(0\)",
+    r"|(?:c|ARRAY|WrappedArray)([(\[].*[)\]])|character\(0\)",
     re.DOTALL,
 )
 _SCALAR = re.compile(rf"np\.\w+\(({QUOTED}|[^()]*)\)")

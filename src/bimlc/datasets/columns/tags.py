@@ -1,18 +1,15 @@
 """Read one column of tags as labels, and say what was assumed on the way."""
 
-from collections import Counter
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from bimlc.datasets.columns.categories import by_caseless, case_notice, lookalike_notices
+from bimlc.datasets.columns.tag_doubts import combination_notices, fragment_notices
 from bimlc.datasets.columns.tag_lists import Tag, is_gap, split_tags
 from bimlc.datasets.columns.values import to_number
-from bimlc.datasets.formats.raw_table import RawTable, caseless, some
-
-# What may lie between tags, beside the separators that are always known.
-_OTHER_SEPARATORS = (*",;|，、；", " / ", " + ", " & ", " and ", " - ", " ", *"/+&#:\\·~^-_")
+from bimlc.datasets.formats.raw_table import RawTable, some
 
 
 def holds_tags(table: RawTable, column: int) -> bool:
@@ -44,7 +41,8 @@ def read_tags(table: RawTable, column: int, separator: str | None) -> tuple[Any,
     if vectors := _as_vectors(tag_lists):
         if (is_empty := np.array([not tags for tags in tag_lists])[codes]).any():
             raise table.cell_error(is_empty, column, "Other rows have a 0 or 1 for each label.")
-        return sparse.csr_array(np.array(vectors, np.int32))[codes], _numbers(len(vectors[0]))
+        names = [str(place) for place in range(len(vectors[0]))]
+        return sparse.csr_array(np.array(vectors, np.int32))[codes], names
 
     subject = f"Column {table.names[column]!r}"
     name_lists = _without_gaps(tag_lists, subject, table.notices)
@@ -59,12 +57,9 @@ def read_tags(table: RawTable, column: int, separator: str | None) -> tuple[Any,
     positions = {name: position for position, group in enumerate(spellings) for name in group}
     patterns = [sorted({positions[name] for name in listed}) for listed in name_lists]
     if separator is None:
-        _notice_combinations(names, max(map(len, patterns)) > 1, subject, table.notices)
+        table.notices += combination_notices(subject, names, max(map(len, patterns)) > 1)
+    table.notices += fragment_notices(subject, names)
     return _matrix(patterns, len(names))[codes], names
-
-
-def _numbers(count: int) -> list[str]:
-    return [str(number) for number in range(count)]
 
 
 def _refuse_unknown(table: RawTable, column: int) -> None:
@@ -109,30 +104,3 @@ def _matrix(patterns: list[list[int]], width: int) -> Any:
     indices = np.array([position for pattern in patterns for position in pattern], np.int32)
     starts = np.cumsum([0, *map(len, patterns)])
     return sparse.csr_array((np.ones_like(indices), indices, starts), (len(patterns), width))
-
-
-def _notice_combinations(
-    names: list[str], has_lists: bool, subject: str, notices: list[str]
-) -> None:
-    """Say so if most names that hold some separator are made of parts that recur."""
-    keys = dict(zip(map(caseless, names), names, strict=True))
-    for separator in _OTHER_SEPARATORS:
-        parts = {key: {part.strip() for part in key.split(separator)} - {""} for key in keys}
-        joined = [key for key in keys if len(parts[key]) > 1]
-        counts = Counter(part for found in parts.values() for part in found)
-        if has_lists:  # then long names are likely to be meant, and more evidence is needed
-            combined = [key for key in joined if parts[key] <= keys.keys()]
-        else:
-            combined = [
-                key
-                for key in joined
-                if min(counts[part] for part in parts[key]) > 1
-                or (separator not in "-_" and not parts[key].isdisjoint(keys))
-            ]
-        if combined and 2 * len(combined) >= len(joined):
-            notices.append(
-                f"{subject}: labels such as {some(keys[key] for key in combined[:3])} look like "
-                f"combinations of others. If they are, split them with "
-                f"--tag-separator {separator!r}."
-            )
-            return

@@ -37,6 +37,7 @@ def read_fasttext(file: DataFile, reading: Reading) -> RawTable:
                 labels = [name for label in _LABEL.findall(line) for name in _unjoined(label)]
                 yield number, [labels, " ".join(_LABEL.sub("", line).split())]
 
+    file.notice("Read as fastText's format, without a header: each line is a text.")
     return tagged_texts(file.path, [LABELS, TEXT], rows())
 
 

@@ -35,7 +35,8 @@ def read_json(file: DataFile, reading: Reading) -> RawTable:
         records = _values(text, file.path)
         first = list(islice(records, 2))
         if len(first) == 1 and isinstance(first[0][1], dict):
-            first = [(first[0][0], row) for row in _rows_of_document(first[0][1], file)]
+            line, document = first[0]
+            first = [(line, row) for row in _rows_of_document(document, file, reading)]
         width = len(first[0][1]) if first and isinstance(first[0][1], dict) else 1
         for chunk in chunks(chain(first, records), rows_at_once(width)):
             for line, record in chunk:
@@ -98,7 +99,7 @@ def _integer(digits: str) -> int | str:
     return int(digits) if len(digits) < 300 else digits  # no float holds more
 
 
-def _rows_of_document(document: dict[str, Any], file: DataFile) -> list[Any]:
+def _rows_of_document(document: dict[str, Any], file: DataFile, reading: Reading) -> list[Any]:
     """The rows of one JSON object: a wrapped list, one of pandas' layouts, or a single record."""
     values = list(document.values())
     if isinstance(names := document.get("columns"), list) and "data" in document:
@@ -106,6 +107,8 @@ def _rows_of_document(document: dict[str, Any], file: DataFile) -> list[Any]:
         if isinstance(rows, list) and all(_length(row) == len(names) for row in rows):
             return [dict(zip(map(str, names), row, strict=True)) for row in rows]
     lists = [key for key, value in document.items() if _length(value) and type(value[0]) is dict]
+    if not reading.expected.isdisjoint(map(caseless, document)):
+        lists = []  # they are columns like the others
     if len(lists) > 1:
         message = f"{file.path}: {some(lists)} are all lists of records. Save each as a file."
         raise DatasetError(message)

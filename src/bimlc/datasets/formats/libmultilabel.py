@@ -25,7 +25,8 @@ def looks_like_libmultilabel(lines: list[str], reading: Reading) -> bool:
     rows = [row for row in rows if len(row) == len(first)]
     later_labels = {label for row in rows[1:] for label in row[-2].split()}
     starts_with_data = is_prose(first[-1]) or not later_labels.isdisjoint(first[-2].split())
-    return starts_with_data and 2 * sum(is_prose(row[-1]) for row in rows) >= len(lines)
+    n_texts = sum(" " in row[-1].strip() or is_prose(row[-1]) for row in rows)
+    return starts_with_data and 2 * n_texts >= len(lines)
 
 
 def read_libmultilabel(file: DataFile, reading: Reading) -> RawTable:
