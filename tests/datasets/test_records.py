@@ -5,9 +5,10 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from data_files import said, tags_of, write
+from data_files import arrays, said, tags_of, write
 
 from bimlc import DatasetError, read_dataset
+from bimlc.datasets.formats.frame import save_frame
 
 TAGS = [["a", "b"], [], ["b"]]
 FRAME = pd.DataFrame({"x": [1.5, 2, 3], "colour": ["red", "blue", "red"], "tags": TAGS})
@@ -132,3 +133,12 @@ def test_libmultilabel_without_identifiers(tmp_path):
 def test_a_table_with_a_header_is_not_taken_for_libmultilabel(tmp_path):
     path = write(tmp_path, "a.txt", "labels\twhat they said\nbig cat\twe won the cup\n")
     assert read_dataset(path, "labels").label_names == ["big cat"]
+
+
+@pytest.mark.parametrize("kind", [*FRAMES, "odd types"])
+def test_a_saved_frame_reads_as_the_frame(tmp_path, kind):
+    odd = {"zip": pd.Categorical([10, 20, 10]), "mixed": [1, "a", None], "nested": [{}, [1], "a"]}
+    frame = FRAMES.get(kind, FRAME.assign(**odd))
+    direct, saved = (read_dataset(s, "tags") for s in (frame, save_frame(frame, tmp_path)))
+    assert (arrays(saved), saved.feature_names) == (arrays(direct), direct.feature_names)
+    assert saved.notices == direct.notices

@@ -1,4 +1,4 @@
-"""What a data file's name says: its format, and the file of labels that goes with it."""
+"""What a data file's name says: its format, and the files that go with it. Quick to import."""
 
 import re
 import zipfile
@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
-from bimlc.datasets.formats.opening import file_errors, only_member
+from bimlc.datasets.formats.file_errors import file_errors
 from bimlc.datasets.options import Labels
+from bimlc.errors import DatasetError
 
 _COMPRESSION = re.compile(r"\.(gz|bz2|xz|zst|zip)$", re.IGNORECASE)
 # As in yeast-train, toy_training, Corel5k-test-sparse and cs-5x2x1-1tst.
@@ -28,6 +29,22 @@ def format_suffix(path: Path) -> str:
         with file_errors(path), zipfile.ZipFile(path) as archive:
             return Path(only_member(archive, path).filename.lower()).suffix
     return Path(plain_name(path).lower()).suffix
+
+
+def only_member(archive: zipfile.ZipFile, path: Path) -> zipfile.ZipInfo:
+    members = [
+        member
+        for member in archive.infolist()
+        # macOS adds hidden files of its own.
+        if not member.filename.endswith("/") and not Path(member.filename).name.startswith(".")
+    ]
+    if len(members) != 1:
+        names = ", ".join(repr(member.filename) for member in members[:5]) or "nothing"
+        names += " and more" if len(members) > 5 else ""
+        raise DatasetError(f"{path}: a zip must hold one file, but it holds {names}. Unpack it.")
+    if members[0].flag_bits & 1:
+        raise DatasetError(f"{path}: the zip has a password. Unpack it.")
+    return members[0]
 
 
 def names_a_label_file(labels: Labels) -> bool:

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
+import scipy  # it imports scipy.io on first use
 from scipy import sparse
 
+from bimlc.datasets.formats.file_errors import damage_errors
 from bimlc.datasets.formats.limits import check_expansion
 from bimlc.datasets.formats.matrix_table import checked_matrix, matrix_table
-from bimlc.datasets.formats.opening import DataFile, damage_errors
+from bimlc.datasets.formats.opening import DataFile
 from bimlc.datasets.formats.raw_table import RawTable, some
 from bimlc.datasets.formats.reading import Reading
 from bimlc.errors import DatasetError
@@ -28,33 +30,47 @@ _NAMING = "Name them data and target, or train_data, train_target, test_data and
 
 def read_matlab(file: DataFile, reading: Reading) -> RawTable:
     with file.open_bytes() as stream, damage_errors(file.path, "the MATLAB file"):
-        start = stream.read(128)
-        if start.startswith(b"# Created by Octave"):
-            raise DatasetError(f"{file.path}: this is Octave's text. Save it with save -v7.")
-        stream.seek(0)
-        load = _load_hdf5 if start.endswith(_VERSION_73) else _load_classic
-        pairs, matrices = load(stream, file)
-        parts = _oriented(pairs, matrices, file)
-    del matrices
+        pairs = _choose(_variables(stream, file.path), file)
+        names = [name for pair in pairs for name in pair if name]
+        load = _load_hdf5 if _is_hdf5(stream) else _load_classic
+        parts = _oriented(pairs, load(stream, names, file.path), file)
     return matrix_table(file.path, parts)
 
 
-def _load_classic(stream: IO[bytes], file: DataFile) -> tuple[list[Pair], dict[str, Any]]:
-    from scipy.io import loadmat, whosmat
+def holds_split(path: Path) -> bool:
+    """By the names of its variables alone."""
+    with (file := DataFile(path)).open_bytes() as stream, damage_errors(path, "the MATLAB file"):
+        return len(_choose(_variables(stream, path), file)) > 1
 
-    listed = {name: (shape, kind) for name, shape, kind in whosmat(stream)}
-    pairs = _choose(listed, file)
-    names = [name for pair in pairs for name in pair if name]
+
+def _is_hdf5(stream: IO[bytes]) -> bool:
+    stream.seek(0)
+    return stream.read(128).endswith(_VERSION_73)
+
+
+def _variables(stream: IO[bytes], path: Path) -> list[str]:
+    if stream.read(128).startswith(b"# Created by Octave"):
+        raise DatasetError(f"{path}: this is Octave's text. Save it with save -v7.")
+    if _is_hdf5(stream):
+        import h5py
+
+        with h5py.File(stream, "r") as root:
+            return [name for name in root if not name.startswith("#")]
+    return [name for name, _, _ in scipy.io.whosmat(stream)]
+
+
+def _load_classic(stream: IO[bytes], names: list[str], path: Path) -> dict[str, Any]:
+    listed = {name: (shape, kind) for name, shape, kind in scipy.io.whosmat(stream)}
     for name in names:
         if listed[name][1] in ("cell", "struct", "char", "object"):
-            raise _not_a_matrix(name, listed[name][1], file.path)
+            raise _not_a_matrix(name, listed[name][1], path)
     dense = [listed[name][0] for name in names if listed[name][1] not in ("sparse", "logical")]
-    check_expansion(8 * sum(map(prod, dense)), file.path)
-    found = loadmat(stream, variable_names=names, spmatrix=False)
-    return pairs, {name: checked_matrix(found[name], name, file.path) for name in names}
+    check_expansion(8 * sum(map(prod, dense)), path)
+    found = scipy.io.loadmat(stream, variable_names=names, spmatrix=False)
+    return {name: checked_matrix(found[name], name, path) for name in names}
 
 
-def _load_hdf5(stream: IO[bytes], file: DataFile) -> tuple[list[Pair], dict[str, Any]]:
+def _load_hdf5(stream: IO[bytes], names: list[str], path: Path) -> dict[str, Any]:
     """Version 7.3. It stores a dense matrix transposed, and a sparse one column by column."""
     import h5py
 
@@ -62,21 +78,19 @@ def _load_hdf5(stream: IO[bytes], file: DataFile) -> tuple[list[Pair], dict[str,
         node = root[name]
         kind = np.bytes_(node.attrs.get("MATLAB_class", b"double")).decode()
         if "MATLAB_sparse" in node.attrs:
-            check_expansion(sum(part.nbytes for part in node.values()), file.path)
+            check_expansion(sum(part.nbytes for part in node.values()), path)
             starts = node["jc"][()]
             # A matrix of zeros has neither values nor rows.
             values, rows = (node.get(key, np.empty(0, int))[()] for key in ("data", "ir"))
             shape = int(node.attrs["MATLAB_sparse"]), len(starts) - 1
             return sparse.csc_array((values, rows, starts), shape=shape)
         if isinstance(node, h5py.Group) or kind in ("cell", "char") or "MATLAB_empty" in node.attrs:
-            raise _not_a_matrix(name, "empty array" if kind == "double" else kind, file.path)
-        check_expansion(node.nbytes, file.path)
+            raise _not_a_matrix(name, "empty array" if kind == "double" else kind, path)
+        check_expansion(node.nbytes, path)
         return node[()].T
 
     with h5py.File(stream, "r") as root:
-        pairs = _choose([name for name in root if not name.startswith("#")], file)
-        names = [name for pair in pairs for name in pair if name]
-        return pairs, {name: checked_matrix(load(name), name, file.path) for name in names}
+        return {name: checked_matrix(load(name), name, path) for name in names}
 
 
 def _not_a_matrix(name: str, kind: str, path: Path) -> DatasetError:

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from bimlc.datasets.formats.file_errors import damage_errors
 from bimlc.datasets.formats.limits import check_zip
 from bimlc.datasets.formats.locations import format_suffix, label_file
 from bimlc.datasets.formats.matrix_table import checked_matrix, matrix_table
-from bimlc.datasets.formats.opening import DataFile, damage_errors
+from bimlc.datasets.formats.opening import DataFile
 from bimlc.datasets.formats.raw_table import RawTable, some
 from bimlc.datasets.formats.reading import Reading
 from bimlc.errors import DatasetError

@@ -2,9 +2,7 @@
 
 import codecs
 import io
-import lzma
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
@@ -14,9 +12,10 @@ from typing import IO
 import chardet
 from xopen import xopen
 
+from bimlc.datasets.formats.file_errors import damage_errors, file_errors
 from bimlc.datasets.formats.limits import check_expansion
-from bimlc.datasets.formats.raw_table import some
-from bimlc.errors import DatasetError, UserError
+from bimlc.datasets.formats.locations import only_member
+from bimlc.errors import DatasetError
 
 _CHUNK_BYTES = 1 << 20
 _ENCODING_REMEDY = "name its encoding, as in --encoding cp1252, or save it as UTF-8"
@@ -104,51 +103,3 @@ class DataFile:
                 chunk = stream.read(_CHUNK_BYTES)
             # A byte beyond `max_bytes` tells chardet that the last letter may be cut.
             return chunk + stream.read(_CHUNK_BYTES + 1) if chunk else first
-
-
-def only_member(archive: zipfile.ZipFile, path: Path) -> zipfile.ZipInfo:
-    members = [
-        member
-        for member in archive.infolist()
-        # macOS adds hidden files of its own.
-        if not member.filename.endswith("/") and not Path(member.filename).name.startswith(".")
-    ]
-    if len(members) != 1:
-        names = some(member.filename for member in members) or "nothing"
-        raise DatasetError(f"{path}: a zip must hold one file, but it holds {names}. Unpack it.")
-    if members[0].flag_bits & 1:
-        raise DatasetError(f"{path}: the zip has a password. Unpack it.")
-    return members[0]
-
-
-@contextmanager
-def file_errors(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
-        raise DatasetError(f"{path}: {error.strerror}. Check the path.") from error
-    except (
-        OSError,
-        EOFError,
-        UnicodeError,
-        NotImplementedError,
-        lzma.LZMAError,
-        zlib.error,
-        zipfile.BadZipFile,
-    ) as error:
-        raise _damaged(path, "the file", error) from error
-
-
-@contextmanager
-def damage_errors(path: Path, what: str) -> Iterator[None]:
-    """Around a library that passes on whatever its parsers raise."""
-    try:
-        yield
-    except UserError:
-        raise
-    except Exception as error:
-        raise _damaged(path, what, error) from error
-
-
-def _damaged(path: Path, what: str, error: Exception) -> DatasetError:
-    return DatasetError(f"{path}: {what} is damaged or cut off ({error}). Fetch or save it again.")

@@ -4,11 +4,15 @@ import re
 
 import numpy as np
 
+from bimlc.datasets.formats.file_errors import damage_errors
 from bimlc.datasets.formats.limits import check_expansion
-from bimlc.datasets.formats.opening import DataFile, damage_errors
+from bimlc.datasets.formats.opening import DataFile
 from bimlc.datasets.formats.raw_table import RawTable
 from bimlc.datasets.formats.reading import Reading
 from bimlc.datasets.formats.typed_table import Column, typed_table
+
+# What a saved DataFrame says of a column, in the column's metadata.
+MARK, CATEGORICAL, NESTED_AS_JSON = b"bimlc", b"categorical", b"nested"
 
 _BATCH_ROWS = 2000
 _UNNAMED_INDEX = re.compile(r"__index_level_\d+__")  # pandas' row numbers
@@ -31,8 +35,10 @@ def read_parquet(file: DataFile, reading: Reading) -> RawTable:
         }
         described = (schema.pandas_metadata or {}).get("columns", [])
         categorical = {part["name"] for part in described if part["pandas_type"] == "categorical"}
-        for column in columns.values():
-            column.is_categorical = column.name in categorical
+        for index, column in columns.items():
+            mark = (schema.field(index).metadata or {}).get(MARK)
+            column.is_categorical = column.name in categorical or mark == CATEGORICAL
+            column.is_nested = mark == NESTED_AS_JSON
         for batch in parquet.iter_batches(_BATCH_ROWS, use_threads=False):
             for index, column in columns.items():
                 values = batch.column(index)

@@ -3,9 +3,10 @@
 import zipfile
 from collections.abc import Iterator
 
+from bimlc.datasets.formats.file_errors import damage_errors
 from bimlc.datasets.formats.grid_table import grid_table
 from bimlc.datasets.formats.limits import check_zip
-from bimlc.datasets.formats.opening import DataFile, damage_errors
+from bimlc.datasets.formats.opening import DataFile
 from bimlc.datasets.formats.raw_table import RawTable
 from bimlc.datasets.formats.reading import Reading
 from bimlc.datasets.formats.rows import Row
