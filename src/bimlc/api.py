@@ -6,8 +6,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from pandas import DataFrame
+
 from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.datasets.dataset import Dataset
+from bimlc.datasets.formats.frame import save_frame
 from bimlc.errors import ConfigError, UserError
 from bimlc.studies.config.loading import Settings, load_config, merge, read_settings, require_known
 from bimlc.studies.config.objects import name_of, portable_settings
@@ -17,7 +20,7 @@ from bimlc.studies.planning.inputs import public_input
 from bimlc.studies.planning.preparation import prepared_data
 from bimlc.studies.results.results import Results, load_results
 from bimlc.studies.running import run_config
-from bimlc.studies.workspace import Workspace
+from bimlc.studies.workspace import FRAMES, Workspace
 
 
 def fetch_dataset(name: str, root: str | PathLike[str] = ".") -> Dataset:
@@ -46,7 +49,7 @@ def run_study(
     datasets : names, instead of the study's.
     methods : names or estimators, instead of the study's; or a dict of estimators by name.
     config : your settings, as a dict or the path of a YAML file. A dict may hold estimators and
-        functions where a file holds their import paths.
+        functions where a file holds their import paths, and a DataFrame for a data set's path.
     root : the folder for data/ and results/. Other paths are relative to the working folder.
     cores : how many to use; all by default.
     reference : take the shipped scores wherever data, splits and settings match.
@@ -55,7 +58,7 @@ def run_study(
     is_file = isinstance(config, str | PathLike)
     settings = read_settings(Path(config)) if is_file else dict(config or {})  # type: ignore[arg-type]
     names, objects = _named_methods(methods)
-    settings = portable_settings(settings)
+    settings = portable_settings(_with_saved_frames(settings, Path(root).expanduser() / FRAMES))
     if objects:
         settings = merge(settings, portable_settings({"methods": objects}))
     dataset_names = None if datasets is None else _as_list(datasets)
@@ -71,6 +74,17 @@ def run_study(
     for failure in failures:
         warnings.warn(failure, stacklevel=2)
     return results
+
+
+def _with_saved_frames(settings: Settings, folder: Path) -> Settings:
+    """Each DataFrame becomes a file, so that a study knows only one kind of own data."""
+
+    def saved(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: saved(item) for key, item in value.items()}
+        return save_frame(value, folder) if isinstance(value, DataFrame) else value
+
+    return {key: saved(value) if key == "datasets" else value for key, value in settings.items()}
 
 
 def _named_methods(methods: Any) -> tuple[list[str] | None, Settings]:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from pathlib import Path
 
 from bimlc.errors import plain_errors
@@ -81,6 +81,8 @@ def _parser() -> ArgumentParser:
 
     for reader in (run, describe, fit):
         _add_reading_options(reader)
+    for reader in (run, describe, fit, predict):
+        _add_text_options(reader)
     for trainer in (run, fit):
         _add_training_options(trainer)
     for configurable in (run, listing, fit, predict):
@@ -95,7 +97,16 @@ def _add_reading_options(parser: ArgumentParser) -> None:
         "--labels",
         nargs="+",
         metavar="LABEL",
-        help="0/1 columns, one column of tags, a count of trailing columns, or a MULAN XML file",
+        help="0/1 columns, one column of tags, a count of trailing columns, or a file of labels "
+        "(MULAN's XML, or a sparse .npz)",
+    )
+    parser.add_argument(
+        "--tag-separator",
+        metavar="TEXT",
+        help='what lies between tags, such as " "; default: , ; |',
+    )
+    parser.add_argument(
+        "--min-label-rows", type=_count, metavar="N", help="drop the labels that fewer rows have"
     )
     parser.add_argument(
         "--column",
@@ -104,6 +115,15 @@ def _add_reading_options(parser: ArgumentParser) -> None:
         type=_column_role,
         metavar="NAME=ROLE",
         help=f"read a column as one of: {', '.join(COLUMN_ROLES)}",
+    )
+
+
+def _add_text_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--encoding", help="of the file, such as cp1250; default: detected")
+    parser.add_argument(
+        "--header",
+        action=BooleanOptionalAction,
+        help="whether a table has one; without, the columns are 'column 1', 'column 2' and so on",
     )
 
 

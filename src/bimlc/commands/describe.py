@@ -18,6 +18,7 @@ def describe(file: OwnData) -> None:
     n_missing = int(np.isnan(data.X.data if sparse.issparse(data.X) else data.X).sum())
     facts = {
         "Rows": f"{len(data.Y):,}",
+        "  for training": f"{data.n_train:,}, by the file's own split" if data.n_train else "",
         "Features": f"{data.X.shape[1]:,}{' (sparse)' if sparse.issparse(data.X) else ''}",
         "  numbers": some(name for name in schema.features if name not in schema.categories),
         "  one-hot coded": some(schema.categories),

@@ -4,10 +4,15 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from bimlc.datasets.formats.locations import names_a_label_file, plain_name
+from bimlc.datasets.options import ReadOptions
 from bimlc.errors import ConfigError
 from bimlc.studies.config.loading import Settings, read_settings
 from bimlc.studies.config.request import Request, settle
 from bimlc.studies.config.sections import OwnData
+
+# The reading options that are one flag with one value.
+_VALUE_OPTIONS = ("encoding", "tag_separator", "min_label_rows")
 
 
 def dispatch(arguments: Namespace) -> None:
@@ -40,12 +45,14 @@ def dispatch(arguments: Namespace) -> None:
             from bimlc.commands.predict import predict
 
             kept, output = _names(arguments.keep) or [], _output(arguments, "-predictions.csv")
-            predict(arguments.model, arguments.file, kept, _settings(arguments), output)
+            options = ReadOptions(encoding=arguments.encoding, header=arguments.header)
+            predict(arguments.model, arguments.file, options, kept, _settings(arguments), output)
 
 
 def run_request(arguments: Namespace) -> Request:
-    if not arguments.file and (arguments.labels or arguments.test or arguments.column):
-        raise ConfigError("--labels, --test and --column describe a file. Name it with --data.")
+    if not arguments.file and (arguments.test or _reading_flags(arguments)):
+        flag = "--test" if arguments.test else _reading_flags(arguments)[0].partition("=")[0]
+        raise ConfigError(f"{flag} describes a file. Name it with --data.")
     if arguments.test and (arguments.stratify or arguments.folds):
         raise ConfigError("With --test there are no folds. Drop --stratify and --folds.")
     protocol = _protocol_changes(arguments)
@@ -78,8 +85,17 @@ def _fit_request(arguments: Namespace, file: OwnData) -> Request:
 def _fit_options(arguments: Namespace) -> list[str]:
     given = {name: getattr(arguments, name) for name in ("metric", "seed", "config")}
     words = [f"--{name}={value}" for name, value in given.items() if value is not None]
-    words += [f"--column={name}={role}" for name, role in arguments.column]
     words += [f"--{flag}" for flag in ("scale", "impute") if getattr(arguments, flag)]
+    return words + _reading_flags(arguments)
+
+
+def _reading_flags(arguments: Namespace) -> list[str]:
+    words = [f"--column={name}={role}" for name, role in arguments.column]
+    for name in _VALUE_OPTIONS:
+        if (value := getattr(arguments, name)) is not None:
+            words.append(f"--{name.replace('_', '-')}={value}")
+    if arguments.header is not None:
+        words.append("--header" if arguments.header else "--no-header")
     if labels := arguments.labels:
         words += [f"--labels={labels[0]}"] if len(labels) == 1 else ["--labels", *labels]
     return words
@@ -101,13 +117,17 @@ def _own_data(arguments: Namespace) -> OwnData:
     labels: Any = _names(arguments.labels)
     if len(words) == 1 and words[0].isdecimal():
         labels = int(words[0])
-    elif len(words) == 1 and words[0].lower().endswith((".xml", ".xml.gz")):
+    elif len(words) == 1 and names_a_label_file(words[0]):
         labels = words[0]
     return OwnData(
         path=str(arguments.file),
         labels=labels,
         test_path=test and str(test),
         columns=dict(arguments.column),
+        encoding=arguments.encoding,
+        header=arguments.header,
+        tag_separator=arguments.tag_separator,
+        min_label_rows=arguments.min_label_rows or 0,
     )
 
 
@@ -118,7 +138,7 @@ def _protocol_changes(arguments: Namespace) -> Settings:
 
 def _output(arguments: Namespace, ending: str) -> Path:
     """The given path or, by default, the data file's stem with `ending`."""
-    stem = Path(arguments.file.name.removesuffix(".gz")).stem
+    stem = Path(plain_name(arguments.file)).stem
     output = arguments.output or Path(stem + ending)
     inputs = (getattr(arguments, name, None) for name in ("file", "model", "config"))
     if output.is_dir() or any(path and path.resolve() == output.resolve() for path in inputs):

@@ -2,12 +2,16 @@
 
 from pathlib import Path
 
+from bimlc.datasets.options import ReadOptions
 from bimlc.fitted.labelling import label_file_rows
 from bimlc.fitted.model_file import load_model
 from bimlc.plain_text import one_line
 from bimlc.studies.config.loading import Settings, load_config
 
 
-def predict(model: Path, file: Path, kept: list[str], settings: Settings, output: Path) -> None:
-    n_rows, notices = label_file_rows(load_model(model, load_config(settings)), file, kept, output)
+def predict(
+    model: Path, file: Path, options: ReadOptions, kept: list[str], settings: Settings, output: Path
+) -> None:
+    saved = load_model(model, load_config(settings))
+    n_rows, notices = label_file_rows(saved, file, options, kept, output)
     print(*map(one_line, notices), f"Wrote {n_rows:,} rows to {output}", sep="\n")

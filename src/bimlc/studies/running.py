@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from bimlc.archives import load_header
 from bimlc.errors import ConfigError, UserError
 from bimlc.plain_text import one_line
 from bimlc.studies.config.sections import Config
@@ -27,6 +28,8 @@ def run_config(
     workspace = Workspace.at(root, config.mirror)
     with locked(workspace):
         plans = [_plan(config, name, workspace, keep_oversized) for name in config.default_studies]
+        for notice in dict.fromkeys(notice for plan in plans for notice in _data_notices(plan)):
+            _tell(notice)
         if force:
             for series in (series for plan in plans for series in plan.own_series):
                 Store(workspace).discard(series)
@@ -70,6 +73,15 @@ def _plan(config: Config, name: str, workspace: Workspace, keep_oversized: bool)
     title = f"{plan.study.title or name} (left out as {reason})"
     study = slice_study(plan.study, methods=kept).model_copy(update={"title": title})
     return make_plan(config.model_copy(update={"studies": {name: study}}), name, workspace)
+
+
+def _data_notices(plan: Plan) -> Iterator[str]:
+    """What was assumed in reading the user's files. It is said even if nothing is left to fit."""
+    for data in dict.fromkeys(task.data for task in plan.tasks if task.data.origin):
+        header = load_header(plan.workspace.root / data.path)
+        yield from (f"{data.name}: {notice}" for notice in header["notices"])
+        if header["n_train"] is not None and plan.study.protocol.splits != "predefined":
+            yield f"{data.name}: The split that the file holds is not used."
 
 
 def _notices(plan: Plan) -> Iterator[str]:

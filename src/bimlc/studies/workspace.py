@@ -19,6 +19,7 @@ REFERENCE = SHIPPED / "results" / "reference"
 # Under a workspace's root:
 DOWNLOADS = Path("data/raw")
 PREPARED = Path("data/prepared")
+FRAMES = Path("data/frames")
 RESULTS = Path("results")
 FOLDS = RESULTS / "splits"
 STORE = RESULTS / "jobs"

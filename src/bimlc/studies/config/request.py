@@ -48,7 +48,7 @@ def settle(request: Request) -> Config:
         study = slice_study(whole, chosen, methods or whole.all_methods + joining)
         if not study.datasets or not study.all_methods:
             raise ConfigError(f"The study {base!r} lacks data or methods. Name some.")
-        changes = _changes(request, config, study)
+        changes = _changes(request, config, study, base)
         parts = [base] if request.study or chosen is None else []
         parts += [*(chosen or []), *(methods or [])]
         if study.paper:  # another protocol must not pass for the paper's
@@ -78,9 +78,12 @@ def _bases(
     return [(templates.for_catalogue if is_public else templates.for_own_data, datasets)]
 
 
-def _changes(request: Request, config: Config, study: Study) -> Settings:
+def _changes(request: Request, config: Config, study: Study, base: str) -> Settings:
     protocol: Settings = {}
-    if all(name in config.datasets and config.datasets[name].test_path for name in study.datasets):
+    written = request.settings.get("studies", {}).get(base, {}).get("protocol", {})
+    asks_for_splits = bool({"splits", "n_splits"} & {*written, *request.protocol})
+    owns = (config.datasets.get(name) for name in study.datasets)
+    if all(own and (own.test_path or (not asks_for_splits and own.holds_split())) for own in owns):
         protocol["splits"] = "predefined"
     changes: Settings = {"protocol": protocol}
     protocol |= request.protocol

@@ -1,9 +1,20 @@
 """What the config may hold. docs/configuration.md explains each key."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt, WrapValidator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictInt,
+    WrapValidator,
+)
 
+from bimlc.datasets.formats.locations import format_suffix
+from bimlc.datasets.options import ReadOptions
 from bimlc.evaluation.importing import Pickled
 from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.metrics.table import METRICS, USUAL_METRICS
@@ -35,6 +46,22 @@ class OwnData(Section):
     labels: StrictInt | str | list[str] | None = None
     test_path: str | None = None
     columns: dict[str, ColumnRole] = {}
+    encoding: str | None = None
+    header: StrictBool | None = None
+    tag_separator: str | None = None
+    min_label_rows: Annotated[StrictInt, Field(ge=0)] = 0
+
+    @property
+    def options(self) -> ReadOptions:
+        return ReadOptions(**self.model_dump(exclude={"path", "test_path"}))
+
+    def holds_split(self) -> bool:
+        """Whether the file itself has training and test rows."""
+        if format_suffix(Path(self.path)) != ".mat":
+            return False
+        from bimlc.datasets.formats.matlab import holds_split  # slow to import
+
+        return holds_split(Path(self.path))
 
 
 class OwnMetric(Section):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bimlc.archives import is_whole, load_header
 from bimlc.datasets.catalogue.entries import catalogue
-from bimlc.datasets.formats.locations import label_file
+from bimlc.datasets.formats.locations import data_files
 from bimlc.errors import DatasetError
 from bimlc.files import digest, file_digest, source_digest
 from bimlc.studies.config.sections import OwnData
@@ -41,10 +41,9 @@ def own_input(name: str, own: OwnData, allow_missing: bool, workspace: Workspace
 
 
 def _file_digests(own: OwnData) -> list[str]:
-    path = Path(own.path)
-    files = [path, label_file(path, own.labels), own.test_path and Path(own.test_path)]
+    test_path = Path(own.test_path) if own.test_path else None
     try:
-        return [file_digest(file) for file in files if file]
+        return [file_digest(file) for file in data_files(Path(own.path), own.labels, test_path)]
     except OSError as error:
         raise DatasetError(f"{error.filename}: {error.strerror}. Check the path.") from error
 

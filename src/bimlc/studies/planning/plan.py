@@ -106,10 +106,11 @@ def make_split_rule(protocol: Protocol, n_rows: int) -> SplitRule:
 
 def _input(config: Config, study: str, dataset: str, workspace: Workspace) -> Input:
     own, protocol = config.datasets.get(dataset), config.studies[study].protocol
-    if (protocol.splits == "predefined") != bool(own and own.test_path):
+    is_predefined = protocol.splits == "predefined"
+    if is_predefined != bool(own and (own.test_path or (is_predefined and own.holds_split()))):
         raise ConfigError(
             f"In the study {study!r}, `splits: predefined` and a `test_path` for {dataset!r} "
-            "need each other. Give both, or neither."
+            "need each other, unless a .mat file holds the split. Give both, or neither."
         )
     return own_input(dataset, own, protocol.impute, workspace) if own else public_input(dataset)
 

@@ -15,8 +15,7 @@ from bimlc.studies.workspace import DOWNLOADS, Workspace
 
 
 def read_own(own: OwnData, allow_missing: bool) -> tuple[Dataset, Schema]:
-    test_path = Path(own.test_path) if own.test_path else None
-    return read_with_schema(Path(own.path), own.labels, own.columns, test_path, allow_missing)
+    return read_with_schema(own.path, own.options, own.test_path or None, allow_missing)
 
 
 def prepare_own(own: OwnData, allow_missing: bool, path: Path) -> None:
