@@ -26,7 +26,7 @@ def parse_numbers(
     codes, texts = table.coded(column)
     is_doubtful = np.array([bool(POINT_OR_THOUSANDS.fullmatch(text)) for text in texts])
     has_thousands = is_doubtful.any() and _points_mark_thousands(
-        table, column, is_doubtful[codes], decimal_marks(table, column) or marks_of_file()
+        table, column, is_doubtful[codes], marks_of_file()
     )
     decimal_comma = any("," in text for text in texts) and "," in marks_of_file()
     numbers = []
@@ -77,8 +77,9 @@ def _shows_decimal_point(text: str) -> bool:
 
 
 def _points_mark_thousands(
-    table: RawTable, column: int, is_doubtful: np.ndarray, marks: set[str]
+    table: RawTable, column: int, is_doubtful: np.ndarray, marks_of_file: set[str]
 ) -> bool:
+    marks = decimal_marks(table, column) or marks_of_file
     if marks == {",", "."}:
         problem = (
             "Its point may mark decimals or thousands, since the file has decimal commas as well "
@@ -90,7 +91,7 @@ def _points_mark_thousands(
     if marks == {","}:
         whole = example.replace(".", "")
         table.notices.append(f"{subject} {whole}, since the file has decimal commas.")
-    elif looks_grouped(table.levels.get(column, [])):
+    elif "," in marks_of_file or looks_grouped(table.levels.get(column, [])):
         table.notices.append(
             f"{subject} {to_number(example):g}. If its point marks thousands, remove such points."
         )
