@@ -83,5 +83,10 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def octave():
+    return shutil.which("octave-cli") or _lacking("GNU Octave", "install it")
+
+
+@pytest.fixture
 def pdflatex():
     return shutil.which("pdflatex") or _lacking("pdflatex", "install TeX Live")

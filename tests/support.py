@@ -1,6 +1,7 @@
 """Helpers that several test files use."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -39,6 +40,11 @@ def write_songs(path="songs.csv", seed=0):
     return {"path": str(path), "labels": 3}
 
 
+def blocks(guide, language):
+    text = (ROOT / "docs/guides" / guide).read_text()
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
 def plan_of(study, settings=None, root="."):
     config = load_config(settings or {})
     return make_plan(config, study, Workspace.at(root, config.mirror))
@@ -60,11 +66,18 @@ def three_metrics(Y, predicted):
     return [hamming_loss(Y, predicted), *f1]
 
 
-def compile_latex(pdflatex, folder, tables):
-    """The end of the log if it fails, else ""."""
+def compile_latex(pdflatex, folder, tables, columns="onecolumn"):
+    """What went wrong or did not fit, or ""."""
     body = "\\clearpage\n".join(tables)
-    preamble = r"\documentclass{article}\usepackage{booktabs}"
+    preamble = rf"\documentclass[{columns}]{{article}}\usepackage{{booktabs}}"
     (folder / "t.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}")
     command = [pdflatex, "-interaction=nonstopmode", "-halt-on-error", "t.tex"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
-    return done.stdout[-1000:] if done.returncode else ""
+    return done.stdout[-1000:] if done.returncode else latex_misfits(folder / "t.log")
+
+
+def latex_misfits(log):
+    found = re.findall(
+        r"^(?:Overfull|LaTeX Warning: Float too large).*", log.read_text(errors="replace"), re.M
+    )
+    return "\n".join(found)

@@ -59,7 +59,10 @@ def _as_reference(about: About, lenders: list[About]) -> About:
         "datasets": {
             n: d.model_copy(update={"label_names": []}) for n, d in about.datasets.items()
         },
-        "methods": {n: m.model_copy(update={"libraries": {}}) for n, m in about.methods.items()},
+        "methods": {
+            n: m.model_copy(update={"libraries": {}, "digest": ""})
+            for n, m in about.methods.items()
+        },
         "series": [series.model_copy(update={"made_with": []}) for series in about.series],
     }
     return about.model_copy(update=changes | {"borrowed": [], "provenance": provenance})

@@ -32,8 +32,6 @@ def _parser() -> ArgumentParser:
         return commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
 
     run = command("run", "run a study, a slice of one, or a comparison on your own file")
-    run.add_argument("study", nargs="?", help="default: the replication on yeast")
-    run.add_argument("--datasets", nargs="+", metavar="NAME", help="instead of the study's")
     run.add_argument("--methods", nargs="+", metavar="NAME", help="instead of the study's")
     run.add_argument(
         "--reference",
@@ -43,10 +41,15 @@ def _parser() -> ArgumentParser:
     run.add_argument("--force", action="store_true", help="fit even what is up to date again")
     run.add_argument("--cores", type=_count, metavar="N", help="default: all")
     run.add_argument("--profile", help="slurm, or the folder of a Snakemake profile")
-    run.add_argument("--data", dest="file", type=Path, help="compare the methods on this file")
-    run.add_argument("--test", type=Path, metavar="FILE", help="test on this file, not on folds")
-    run.add_argument("--stratify", action="store_true", help="spread each label over the folds")
-    run.add_argument("--folds", type=_count, metavar="N", help="default: 5")
+
+    splits = command("splits", "export a study's data and folds, for a method that runs elsewhere")
+    splits.add_argument(
+        "--format", choices=("mat", "npz", "csv"), default="mat", help="default: mat"
+    )
+    splits.add_argument(
+        "-o", "--output", type=Path, default="splits", metavar="FOLDER", help="default: splits"
+    )
+    splits.set_defaults(methods=None, reference=False)
 
     report = command("report", "render every table and figure of a study's results")
     report.add_argument("study", help="a study's folder, or a shipped study's name")
@@ -79,17 +82,28 @@ def _parser() -> ArgumentParser:
     )
     predict.add_argument("-o", "--output", type=Path, help="default: NAME-predictions.csv")
 
-    for reader in (run, describe, fit):
+    for chooser in (run, splits):
+        _add_study_options(chooser)
+    for reader in (run, splits, describe, fit):
         _add_reading_options(reader)
-    for reader in (run, describe, fit, predict):
+    for reader in (run, splits, describe, fit, predict):
         _add_text_options(reader)
-    for trainer in (run, fit):
+    for trainer in (run, splits, fit):
         _add_training_options(trainer)
-    for configurable in (run, listing, fit, predict):
+    for configurable in (run, splits, listing, fit, predict):
         configurable.add_argument(
             "--config", type=Path, metavar="FILE", help="your own methods, data sets or studies"
         )
     return parser
+
+
+def _add_study_options(parser: ArgumentParser) -> None:
+    parser.add_argument("study", nargs="?", help="default: the replication on yeast")
+    parser.add_argument("--datasets", nargs="+", metavar="NAME", help="instead of the study's")
+    parser.add_argument("--data", dest="file", type=Path, help="your own file, as the data set")
+    parser.add_argument("--test", type=Path, metavar="FILE", help="test on this file, not on folds")
+    parser.add_argument("--stratify", action="store_true", help="spread each label over the folds")
+    parser.add_argument("--folds", type=_count, metavar="N", help="default: 5")
 
 
 def _add_reading_options(parser: ArgumentParser) -> None:

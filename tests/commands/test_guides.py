@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -10,7 +11,8 @@ import venv
 from pathlib import Path
 
 import pytest
-from support import MIRROR, ROOT
+import yaml
+from support import MIRROR, ROOT, blocks, latex_misfits
 
 from bimlc.studies.results.results import load_results
 
@@ -46,11 +48,6 @@ def installed(tmp_path_factory):
     return run
 
 
-def blocks(guide, language):
-    text = (ROOT / "docs/guides" / guide).read_text()
-    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
-
-
 def test_the_readmes_python_session(installed, folder, public):
     public("emotions")
     (session,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
@@ -67,6 +64,34 @@ def test_a_shipped_studys_report_and_the_wheels_contents(installed, folder):
     program = "from importlib import metadata; print(*metadata.files('bimlc'))"
     files = {Path(name).name for name in installed(f'python -c "{program}"').split()}
     assert {"LICENSE", "gate.py", "publish.py"} & files == {"LICENSE"}
+
+
+def test_the_worked_example_ends_in_a_pdf(installed, folder, public, pdflatex):
+    for name, language in (
+        ("features.py", "python"),
+        ("paper.yaml", "yaml"),
+        ("paper.tex", "latex"),
+    ):
+        Path(name).write_text(blocks("paper.md", language)[0])
+    run, compiling = blocks("paper.md", "sh")[:2]
+    for dataset in yaml.safe_load(Path("paper.yaml").read_text())["studies"]["paper"]["datasets"]:
+        public(dataset)
+    said = " ".join(installed(run).split())
+    assert re.search(
+        r"Random features is number \d of 6 by micro-F1.* behind .*Kernel ridge \(−", said
+    )
+    assert {path.name for path in Path("results/jobs").glob("*/*")} == {"mine"}
+
+    subprocess.run(
+        [pdflatex, "-halt-on-error", *compiling.split()[1:]], check=True, stdin=subprocess.DEVNULL
+    )
+    assert latex_misfits(Path("paper.log")) == ""
+    assert Path("paper.log").read_text(errors="replace").count(".pdf Graphic file") == 3
+
+    scores = Path("results/paper/scores.csv").read_text()
+    shutil.move("results/paper", "sent")
+    installed("bimlc run --config sent/config.yaml")
+    assert Path("results/paper/scores.csv").read_text() == scores
 
 
 def test_own_data(installed, tickets):

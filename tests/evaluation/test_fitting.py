@@ -191,3 +191,24 @@ def test_a_method_without_scores_has_no_measure_of_ranking():
     assert np.isnan(METRICS["ranking_loss"](predictions))
     with pytest.raises(SelectionError, match="no ranking loss"):
         run(recipe_of(Blind()), select_by=["ranking_loss"], tune_thresholds=True)
+
+
+class Stopping(Blind):
+    """Reports which rows it got, by the first feature's sums."""
+
+    wants_validation = True
+
+    def fit(self, X, Y, X_val, Y_val):
+        self.diagnostics_ = {
+            "fit": X[:, 0].sum(),
+            "validation": X_val[:, 0].sum(),
+            "labels": Y_val.sum(),
+        }
+        return self
+
+
+def test_an_estimator_that_stops_early_gets_the_validation_rows_and_never_trains_on_them():
+    found = chosen(run(recipe_of(Stopping()), tune_thresholds=True), "micro_f1").diagnostics
+    fit, validation = (FOLDS.rows_for(0, role) for role in (Role.FIT, Role.VALIDATION))
+    expected = DATA.X[fit, 0].sum(), DATA.X[validation, 0].sum(), DATA.Y[validation].sum()
+    assert (found["fit"], found["validation"], found["labels"]) == pytest.approx(expected)

@@ -2,13 +2,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import cross_val_score
-from support import toy_dataset
+from support import plan_of, toy_dataset
 
-from bimlc import DatasetError, load_results
+from bimlc import DatasetError, load_results, read_dataset
+from bimlc.datasets.dataset import take_rows
+from bimlc.errors import ConfigError
+from bimlc.evaluation.fold_data import fold_data
 from bimlc.evaluation.folds import Role, make_folds
-from bimlc.evaluation.recipe import SplitRule
+from bimlc.evaluation.recipe import Recipe, SplitRule
 from bimlc.evaluation.splitters import StratifiedFolds
 from bimlc.studies.config.sections import Protocol
 from bimlc.studies.planning.plan import make_split_rule
@@ -66,6 +70,61 @@ def test_the_filter_keeps_exactly_the_labels_of_every_fold(public):
 def test_too_few_rows_are_refused(kind):
     with pytest.raises(DatasetError, match="4 rows are too few"):
         make_folds(toy_dataset(4), SplitRule(splitter=kind))
+
+
+def test_repeats_are_numbered_on_and_the_first_is_the_plain_split():
+    plain, repeated = (make_folds(toy_dataset(53), SplitRule(n_repeats=n)).roles for n in (1, 3))
+    np.testing.assert_array_equal(repeated[:5], plain)
+    assert ((repeated == Role.TEST).reshape(3, 5, 53).sum(axis=1) == 1).all()
+    assert len({tuple(fold == Role.TEST) for fold in repeated}) == 15
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["bibtex", "corel5k", "delicious", "emotions", "enron", "genbase", "medical", "scene", "yeast"],
+)
+def test_a_predefined_split_tests_the_rows_of_the_published_file(name, public, mirrored):
+    def rows(data):
+        cells = sparse.csr_array(sparse.hstack([sparse.csr_array(data.X), data.Y]))
+        cells.eliminate_zeros()
+        parts = (np.split(array, cells.indptr[1:-1]) for array in (cells.indices, cells.data))
+        return sorted(zip(*(map(tuple, part) for part in parts), strict=True))
+
+    study = {"datasets": [name], "methods": ["br"], "protocol": {"splits": "predefined"}}
+    (task,) = plan_of("s", {"studies": {"s": study}}).tasks
+    folds = make_folds(public(name), task.rule)
+    published = read_dataset(next(mirrored(name).glob("*-test*.arff")))
+    assert rows(take_rows(public(name), folds.rows_for(0, Role.TEST))) == rows(published)
+
+
+def test_a_set_without_a_published_split_is_named():
+    with pytest.raises(ConfigError, match="mirflickr has no published split"):
+        plan_of("replication", {"studies": {"replication": {"protocol": {"splits": "predefined"}}}})
+
+
+def test_a_smaller_share_of_the_training_rows_lies_within_a_larger():
+    data = toy_dataset(500)
+    folds = make_folds(data, SplitRule())
+    small, large, whole = (
+        fold_data(Recipe("", training_share=s), data, folds, 0) for s in (0.1, 0.5, 1)
+    )
+    assert set(small.training_rows) < set(large.training_rows) < set(whole.training_rows)
+    assert (len(small.training_rows), small.is_validation.sum()) == (40, 8)
+    np.testing.assert_array_equal(small.test_rows, whole.test_rows)
+
+
+@pytest.mark.parametrize(
+    ("spoiling", "lost", "gained"), [("hidden_labels", 0.3, 0), ("flipped_labels", 0.3, 0.3)]
+)
+def test_labels_are_spoilt_at_their_rate_in_fit_and_validation_rows_alone(spoiling, lost, gained):
+    data = toy_dataset(5000)
+    parts = fold_data(Recipe("", **{spoiling: 0.3}), data, make_folds(data, SplitRule()), 0)
+    np.testing.assert_array_equal(parts.test.Y, data.Y[parts.test_rows])
+    for rows in (parts.is_validation, ~parts.is_validation):
+        true, given = data.Y[parts.training_rows][rows], parts.training.Y[rows]
+        assert (1 - given[true == 1].mean(), given[true == 0].mean()) == pytest.approx(
+            (lost, gained), abs=0.04
+        )
 
 
 def test_a_splitter_works_in_scikit_learn():

@@ -9,7 +9,7 @@ from sklearn import metrics as sk
 from support import ROOT, predictions_of
 
 from bimlc.evaluation.metrics.metric import Metric, MetricError
-from bimlc.evaluation.metrics.table import METRICS
+from bimlc.evaluation.metrics.table import BY_FREQUENCY, METRICS
 
 pytestmark = pytest.mark.filterwarnings("ignore:No positive class")
 
@@ -35,7 +35,14 @@ def macro_auc(Y, S):
     return np.mean([sk.roc_auc_score(y, s) for y, s in zip(Y.T, S.T, strict=True) if np.ptp(y)])
 
 
+def f1_of_third(third, Y, predicted):
+    """Label j occurs j² times in training, so the last are the frequent ones."""
+    labels = np.array_split(np.arange(Y.shape[1])[::-1], 3)[third]
+    return sk.f1_score(Y, predicted, labels=labels, average="macro", zero_division=0)
+
+
 OF_LABELS = {
+    **{name: partial(f1_of_third, third) for third, name in enumerate(BY_FREQUENCY)},
     "hamming_loss": sk.hamming_loss,
     "subset_accuracy": sk.accuracy_score,
     "example_f1": partial(sk.f1_score, average="samples", zero_division=0),

@@ -6,7 +6,8 @@ from support import compile_latex
 
 from bimlc.plain_text import guard, unguard
 from bimlc.reporting.document import Entry, Table
-from bimlc.reporting.formats import markdown_text, to_csv, to_latex, to_markdown, to_text
+from bimlc.reporting.formats import markdown_text, to_csv, to_markdown, to_text
+from bimlc.reporting.latex.tables import to_latex
 
 NAMES = [
     "=1+1",

@@ -13,7 +13,7 @@ from bimlc.papers.claims import Paper
 from bimlc.papers.li_guo_2014.audit import audit
 from bimlc.papers.li_guo_2014.readings import other_readings, shares_of
 from bimlc.reporting.document import as_entry
-from bimlc.reporting.formats import to_latex
+from bimlc.reporting.latex.tables import to_latex
 from bimlc.reporting.render import compose, render
 from bimlc.studies.results.results import Results, load_results
 from bimlc.studies.workspace import REFERENCE
@@ -33,12 +33,13 @@ def test_the_reference_is_a_whole_run_of_todays_config(name):
     assert (about.failures, about.borrowed) == ([], [])
 
 
-def test_every_latex_table_compiles(tmp_path, pdflatex):
+@pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
+def test_every_latex_table_fits_its_page(columns, tmp_path, pdflatex):
     tables = [
         to_latex(table) for name in STUDIES for table in compose(load_results(name)).all_tables
     ]
     assert len(tables) > 40
-    assert compile_latex(pdflatex, tmp_path, tables) == ""
+    assert compile_latex(pdflatex, tmp_path, tables, columns) == ""
 
 
 def test_the_audit_finds_the_known_cells_and_would_find_ours():
@@ -101,4 +102,4 @@ def test_the_page_stands_alone_and_keeps_names_as_text(tmp_path):
     page = (tmp_path / "report.html").read_text()
     assert "&lt;script&gt;$x^$" in page
     assert "<script" not in page
-    assert page.count("src=") == page.count('src="data:') == 3
+    assert page.count("src=") == page.count('src="data:') > 2

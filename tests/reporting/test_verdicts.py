@@ -34,7 +34,7 @@ def results(gaps, metric="micro_f1"):
     about = About.model_construct(
         study=Study(datasets=list(gaps), rank_by=metric, compare_to="b", metrics=[metric]),
         datasets={dataset: DataRecord.model_construct(test_share=0.2) for dataset in gaps},
-        methods={name: MethodRecord(estimator="", settings=[""]) for name in "ab"},
+        methods={name: MethodRecord(estimator="a.B", settings=[""]) for name in "ab"},
     )
     return Results(about, pd.DataFrame(rows, columns=SCORE_COLUMNS), pd.DataFrame())
 

@@ -61,6 +61,9 @@ def test_a_data_file_counts_by_what_is_read_from_it():
         (protocol(scale=True), ALL),
         (protocol(splits="stratified"), ALL),
         (protocol(n_splits=6), ALL),
+        (protocol(n_repeats=2), ALL),
+        (protocol(hidden_labels=0.1), ALL),
+        (protocol(n_repeats=1, training_share=1.0, flipped_labels=0), set()),
         (protocol(validation_share=0.3), ALL),
         (protocol(sample_above=50, sample_rows=40), ALL),
         (protocol(tune_thresholds=True), ALL),
@@ -77,18 +80,18 @@ def test_a_changed_setting(changes, expected):
 def test_a_new_option_at_its_default_keeps_every_key():
     @dataclass(frozen=True)
     class LaterRule(SplitRule):
-        n_repeats: int = 1
+        n_groups: int = 1
 
     @dataclass(frozen=True)
     class LaterRecipe(Recipe):
-        hidden_share: float = 0.0
+        noise: float = 0.0
 
     def later(series, **new):
         task = replace(series.task, rule=LaterRule(**vars(series.task.rule), **new))
         return replace(series, task=task, recipe=LaterRecipe(**vars(series.recipe)))
 
     for series in plan_of("extended").series:
-        assert later(series).key == series.key != later(series, n_repeats=2).key
+        assert later(series).key == series.key != later(series, n_groups=2).key
 
 
 def test_another_checkout_of_a_package_is_another_method(monkeypatch):
@@ -128,6 +131,11 @@ def test_no_reference_cell_is_lost_to_a_new_metric_a_default_or_other_batching(s
     ("changes", "method", "reason"),
     [
         ({"methods": {"br": {"grid": {"C": [1]}}}}, "br", "parameters differ"),
+        (
+            {"studies": {"replication": {"datasets": ["scene"], "methods": ["bidirectional-z"]}}},
+            "bidirectional-z",
+            "no result of it on scene",
+        ),
         (protocol("replication", seed=7), "cplst", "parameters differ"),
         ({"studies": {"replication": {"metrics": ["micro_f1", "jaccard"]}}}, "br", "no jaccard"),
     ],

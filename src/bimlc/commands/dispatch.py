@@ -23,6 +23,10 @@ def dispatch(arguments: Namespace) -> None:
 
             resources = Resources(arguments.cores, arguments.profile)
             run(run_request(arguments), resources, arguments.force, _fit_options(arguments))
+        case "splits":
+            from bimlc.commands.splits import splits
+
+            splits(settle(run_request(arguments)), arguments.format, arguments.output)
         case "report":
             from bimlc.commands.report import report
 

@@ -22,7 +22,12 @@ def list_names(settings: Settings) -> None:
     ]
     datasets += [[name, own.path, "", "", ""] for name, own in config.datasets.items()]
     methods: list[Row] = [
-        [name, method.label or "", method.estimator, str(prod(map(len, method.grid.values())))]
+        [
+            name,
+            method.label or "",
+            method.predictions or method.estimator,
+            str(prod(map(len, method.grid.values()))),
+        ]
         for name, method in config.methods.items()
     ]
     metrics: list[Row] = [

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bimlc.datasets.dataset import Dataset, take_labels, take_rows
-from bimlc.evaluation.folds import Folds, Role
+from bimlc.datasets.dataset import Dataset
+from bimlc.evaluation.fold_data import fold_data
+from bimlc.evaluation.folds import Folds
 from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.outcome import Outcome, Trial, Winner
 from bimlc.evaluation.recipe import Params, Recipe, grid_points
@@ -18,15 +19,10 @@ class FoldFitter:
     """Fits at several swept settings share its encoded rows, and the estimator's cache."""
 
     def __init__(self, recipe: Recipe, data: Dataset, folds: Folds, fold: int) -> None:
-        data = take_labels(data, folds.labels)
-        rows, test = (
-            folds.rows_for(fold, Role.FIT, Role.VALIDATION),
-            folds.rows_for(fold, Role.TEST),
-        )
-        self._grid = sized_grid(recipe, data)
-        self._is_validation = np.isin(rows, folds.rows_for(fold, Role.VALIDATION))
-        self._trainer = Trainer(recipe, take_rows(data, rows))
-        self._predict = self._trainer.predictor(take_rows(data, test), test, with_reports=True)
+        parts = fold_data(recipe, data, folds, fold)
+        self._grid, self._is_validation = sized_grid(recipe, parts.training), parts.is_validation
+        self._trainer = Trainer(recipe, parts.training, parts.is_validation)
+        self._predict = self._trainer.predictor(parts.test, parts.test_rows, with_reports=True)
 
     def fit(self, swept: Params, select_by: list[Metric], tune_thresholds: bool) -> Outcome:
         start = time.process_time()

@@ -12,18 +12,20 @@ from bimlc.datasets.dataset import Dataset
 from bimlc.errors import DatasetError
 from bimlc.evaluation.recipe import SplitRule
 from bimlc.evaluation.splitters import (
+    GivenRows,
     RandomFolds,
     RandomShare,
     Splitter,
     StratifiedFolds,
-    TrailingRows,
 )
 
 _SPLITTERS: dict[str, Callable[[SplitRule, Dataset, RandomState], Splitter]] = {
     "folds": lambda rule, data, rng: RandomFolds(rule.n_splits, rng),
     "stratified": lambda rule, data, rng: StratifiedFolds(rule.n_splits, rng),
     "repeated": lambda rule, data, rng: RandomShare(rule.test_share, rng, rule.n_splits),
-    "predefined": lambda rule, data, rng: TrailingRows(data.n_train),
+    "predefined": lambda rule, data, rng: GivenRows(
+        rule.test_rows or range(len(data.Y))[data.n_train :]
+    ),
 }
 
 
@@ -52,23 +54,30 @@ def make_folds(data: Dataset, rule: SplitRule) -> Folds:
     if rule.sample_rows is not None:
         rows = np.sort(rng.permutation(rows)[: rule.sample_rows])
     Y = data.Y[rows]
+    roles = np.vstack([_one_round(data, rows, rule, rng) for _ in range(rule.n_repeats)])
+    labels = np.arange(Y.shape[1])
+    if rule.drop_absent_labels:
+        labels = np.flatnonzero(
+            np.all([Y[fold == Role.TEST].any(axis=0) for fold in roles], axis=0)
+        )
+        if not len(labels):
+            raise DatasetError("No label occurs in every fold. Set drop_absent_labels to false.")
+    return Folds(rows, labels, roles)
+
+
+def _one_round(data: Dataset, rows: np.ndarray, rule: SplitRule, rng: RandomState) -> np.ndarray:
+    """Each row's role in each fold."""
+    Y = data.Y[rows]
     splits = list(_SPLITTERS[rule.splitter](rule, data, rng).split(rows, Y))
     if any(len(training) < 2 or not len(test) for training, test in splits):
         raise DatasetError(
             f"{len(rows)} rows are too few for these splits. Add rows, or use fewer folds."
         )
-
     roles = np.full((len(splits), len(rows)), Role.TEST, np.int8)
     for fold, (training, _) in zip(roles, splits, strict=True):
         is_validation = choose_validation(Y[training], rule, rng)
         fold[training] = np.where(is_validation, Role.VALIDATION, Role.FIT)
-
-    labels = np.arange(Y.shape[1])
-    if rule.drop_absent_labels:
-        labels = np.flatnonzero(np.all([Y[test].any(axis=0) for _, test in splits], axis=0))
-        if not len(labels):
-            raise DatasetError("No label occurs in every fold. Set drop_absent_labels to false.")
-    return Folds(rows, labels, roles)
+    return roles
 
 
 def choose_validation(Y: np.ndarray, rule: SplitRule, rng: RandomState) -> np.ndarray:

@@ -38,6 +38,10 @@ class Predictions:
     def labels_a_row(self) -> float:
         return float(self.counts_by_label.predicted.sum() / len(self.Y))
 
+    def third_of_labels(self, third: int) -> np.ndarray:
+        """0 is the third that is most frequent in the training rows, and 2 the rarest."""
+        return np.array_split(np.argsort(-self.training_counts, kind="stable"), 3)[third]
+
     @cached_property
     def counts_by_label(self) -> Counts:
         return Counts.along(0, self.Y, self.predicted)

@@ -21,6 +21,8 @@ class SplitRule:
     sample_rows: int | None = None
     drop_absent_labels: bool = False
     seed: int = 0
+    n_repeats: int = 1
+    test_rows: tuple[int, ...] = ()  # of a predefined split that the data do not carry themselves
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,9 @@ class Recipe:
     scale: bool = False
     impute: bool = False
     seed: int = 0
+    training_share: float = 1
+    hidden_labels: float = 0
+    flipped_labels: float = 0
 
 
 def grid_points(grid: Grid) -> list[Params]:

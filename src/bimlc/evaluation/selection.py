@@ -10,7 +10,7 @@ from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.outcome import Trial, Validation
 from bimlc.evaluation.predictions import Predictions
 from bimlc.evaluation.recipe import Grid, Params, Recipe
-from bimlc.evaluation.training import Trainer
+from bimlc.evaluation.training import Trainer, wants_validation
 from bimlc.models.adapter import has_held_out_scores
 from bimlc.models.arrays import Array
 from bimlc.models.thresholds import OBJECTIVES, best_thresholds
@@ -70,9 +70,13 @@ def sized_grid(recipe: Recipe, data: Dataset) -> Grid:
 def _predictor(
     trainer: Trainer, is_validation: Array, any_point: Params, metrics: list[Metric]
 ) -> Callable[[Params], Predictions]:
-    if has_held_out_scores(trainer.build(any_point)):
+    estimator = trainer.build(any_point)
+    if wants_validation(estimator):
+        inner = trainer
+    elif has_held_out_scores(estimator):
         return trainer.predict_left_out
-    inner = Trainer(trainer.recipe, take_rows(trainer.data, np.flatnonzero(~is_validation)))
+    else:
+        inner = Trainer(trainer.recipe, take_rows(trainer.data, np.flatnonzero(~is_validation)))
     rows, with_reports = np.flatnonzero(is_validation), any(m.needs == "model" for m in metrics)
     return inner.predictor(take_rows(trainer.data, rows), rows, with_reports)
 

@@ -5,7 +5,7 @@ They draw from a RandomState, whose stream is frozen: a seed gives the same rows
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -76,9 +76,9 @@ class RandomShare(Splitter):
 
 
 @dataclass
-class TrailingRows(Splitter):
-    n_train: int | None
+class GivenRows(Splitter):
+    rows: Sequence[int]
     n_splits: int = 1
 
     def _held_out(self, Y: np.ndarray) -> list[np.ndarray]:
-        return [np.arange(len(Y))[self.n_train :]]
+        return [np.array(self.rows, int)]

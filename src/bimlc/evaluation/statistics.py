@@ -1,12 +1,13 @@
 """Compare methods: over the splits of one data set, and over data sets."""
 
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special  # scipy.stats would double the time that a small report takes
 
 LEVEL = 0.05
+
+_ROUNDING = 3e-7  # of the stored scores
 
 
 class Difference(NamedTuple):
@@ -16,20 +17,33 @@ class Difference(NamedTuple):
     p_value: float
 
 
-def paired_difference(differences: np.ndarray, test_share: float) -> Difference:
+def paired_difference(own: np.ndarray, rival: np.ndarray, test_share: float) -> Difference:
     """Nadeau & Bengio's t-test, which allows for the overlap of the training sets.
 
-    The variance of the mean of k differences is s²(1/k + test rows/training rows).
+    The variance of the mean of k differences is s²(1/k + test rows/training rows). With a
+    `test_share` of 0, it is the plain paired t-test.
     """
+    differences = own - rival
     k, mean = len(differences), float(differences.mean())
-    if k < 2:
-        return Difference(mean, -np.inf, np.inf, 1.0)
-    error = float(_standard_error(differences, test_share))
-    if error == 0:
-        return Difference(mean, mean, mean, float(mean == 0))
-    margin = float(interval_margin(differences, test_share))
-    p_value = 2 * float(special.stdtr(k - 1, -abs(mean) / error))
+    if k > 1 and not differences.any():
+        return Difference(0, 0, 0, 1)
+    noise = differences
+    if np.ptp(differences) < _ROUNDING:
+        # Equal differences say nothing of their noise. The scores' own spread may, from 3 folds.
+        if k < 3 or np.ptp(own) < _ROUNDING:
+            return Difference(mean, -np.inf, np.inf, min(2 * 0.5**k, 1))  # the sign test
+        noise = own
+    margin = float(interval_margin(noise, test_share))
+    p_value = 2 * float(special.stdtr(k - 1, -abs(mean) / _standard_error(noise, test_share)))
     return Difference(mean, mean - margin, mean + margin, p_value)
+
+
+def signed_rank_p_value(differences: np.ndarray) -> float:
+    """Wilcoxon's test, two-sided. A difference of 0 is left out."""
+    from scipy.stats import wilcoxon
+
+    rounded = differences.round(9)
+    return float(wilcoxon(rounded[rounded != 0]).pvalue) if np.count_nonzero(rounded) > 1 else 1.0
 
 
 def interval_margin(differences: np.ndarray, test_share: float) -> np.ndarray:
@@ -52,6 +66,10 @@ def holm(p_values: list[float]) -> list[float]:
     return adjusted.tolist()
 
 
+def bonferroni(p_values: list[float]) -> list[float]:
+    return [min(p_value * len(p_values), 1) for p_value in p_values]
+
+
 def ranks(merits: np.ndarray) -> np.ndarray:
     """Each row's ranks, 1 for the highest merit. Ties share a rank, and NaN comes last."""
     merits = np.where(np.isnan(merits), -np.inf, merits)
@@ -68,19 +86,18 @@ def friedman_p_value(ranked: np.ndarray) -> float:
     return float(special.chdtrc(freedom, statistic))
 
 
-def rank_pair_p_values(ranked: np.ndarray) -> dict[tuple[int, int], float]:
-    """Holm-adjusted tests of each pair's mean ranks, with z as in Demšar (2006)."""
-    mean, pairs = ranked.mean(axis=0), list(combinations(range(ranked.shape[1]), 2))
-    z = np.array([abs(mean[a] - mean[b]) for a, b in pairs]) / _rank_error(ranked)
-    return dict(zip(pairs, holm((2 * special.ndtr(-z)).tolist()), strict=True))
+def nemenyi_difference(n_datasets: int, n_methods: int) -> float:
+    """The gap in mean rank from which any two methods differ (Demšar 2006)."""
+    from scipy.stats import studentized_range
+
+    quantile = studentized_range.isf(LEVEL, n_methods, np.inf) / np.sqrt(2)
+    return float(quantile) * _rank_error(n_datasets, n_methods)
 
 
-def critical_difference(ranked: np.ndarray) -> float:
-    """The gap in mean rank from which the first step of Holm's procedure finds a difference."""
-    n_pairs = ranked.shape[1] * (ranked.shape[1] - 1) / 2
-    return -float(special.ndtri(LEVEL / n_pairs / 2)) * _rank_error(ranked)
+def bonferroni_dunn_difference(n_datasets: int, n_methods: int) -> float:
+    """The gap in mean rank from which a method differs from the one that all are held against."""
+    return -float(special.ndtri(LEVEL / 2 / (n_methods - 1))) * _rank_error(n_datasets, n_methods)
 
 
-def _rank_error(ranked: np.ndarray) -> float:
-    n_datasets, n_methods = ranked.shape
+def _rank_error(n_datasets: int, n_methods: int) -> float:
     return float(np.sqrt(n_methods * (n_methods + 1) / (6 * n_datasets)))

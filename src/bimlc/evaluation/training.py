@@ -25,10 +25,13 @@ class Fit:
 
 
 class Trainer:
-    """An estimator with `fit_cached(X, Y, cache)` may share work between the fits."""
+    """An estimator with `fit_cached(X, Y, cache)` may share work between the fits.
 
-    def __init__(self, recipe: Recipe, data: Dataset) -> None:
-        self.recipe, self.data = recipe, data
+    One that `wants_validation` never trains on the validation rows, and gets them to stop early.
+    """
+
+    def __init__(self, recipe: Recipe, data: Dataset, is_validation: Array | None = None) -> None:
+        self.recipe, self.data, self._is_validation = recipe, data, is_validation
         self.encoders, self._X = fit_encoders(recipe, data)
         self._frequencies = data.Y.sum(axis=0), len(data.Y)
         self._cache: dict[Hashable, Any] = {}
@@ -73,7 +76,10 @@ class Trainer:
         np.random.seed(self.recipe.seed)  # noqa: NPY002  For estimators that have no random_state.
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", ConvergenceWarning)
-            if hasattr(estimator, "fit_cached"):
+            if wants_validation(estimator) and (held := self._is_validation) is not None:
+                X, Y = self._X, self.data.Y
+                estimator = Adapter(estimator).fit(X[~held], Y[~held], (X[held], Y[held]))
+            elif hasattr(estimator, "fit_cached"):
                 estimator.fit_cached(self._X, self.data.Y, self._cache)
             else:
                 estimator = Adapter(estimator).fit(self._X, self.data.Y)
@@ -84,6 +90,10 @@ class Trainer:
         if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
             diagnostics["converged"] = False
         return Fit(params, estimator, diagnostics)
+
+
+def wants_validation(estimator: Any) -> bool:
+    return bool(getattr(estimator, "wants_validation", False))
 
 
 def labels_and_scores(estimator: Any, X: Matrix, n_labels: int) -> tuple[Array, Array]:

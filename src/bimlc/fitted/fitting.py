@@ -46,7 +46,7 @@ def fit_to_file(file: OwnData, name: str, config: Config, tune: bool) -> Fitted:
     rule = make_split_rule(study.protocol, len(data.Y))
     is_validation = choose_validation(data.Y, rule, RandomState(rule.seed))
     tune = tune and method.has_scores
-    trainer, points = Trainer(recipe, data), grid_points(sized_grid(recipe, data))
+    trainer, points = Trainer(recipe, data, is_validation), grid_points(sized_grid(recipe, data))
     progress = partial(tqdm, desc="Selecting", unit=" fits", leave=False, disable=None)
     try:
         trials = search(trainer, is_validation, points, [metric], tune, progress)

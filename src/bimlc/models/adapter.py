@@ -25,7 +25,7 @@ class Adapter(BaseEstimator):
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
-    def fit(self, X: Matrix, Y: Array) -> Self:
+    def fit(self, X: Matrix, Y: Array, validation: tuple[Matrix, Array] | None = None) -> Self:
         self.n_samples_ = len(Y)
         self.varying_ = Y.min(axis=0) < Y.max(axis=0)
         self.constants_ = Y.max(axis=0).astype(np.int8)
@@ -33,8 +33,12 @@ class Adapter(BaseEstimator):
         if _takes_one_target(self.estimator):
             per_label = MultiOutputRegressor if self._is_regressor() else OneVsRestClassifier
             self.estimator_ = per_label(self.estimator_)
+        given = {}
+        if validation:
+            X_val, Y_val = validation
+            given = {"X_val": self._features(X_val), "Y_val": Y_val[:, self.varying_]}
         if self.varying_.any():
-            self.estimator_.fit(self._features(X), Y[:, self.varying_])
+            self.estimator_.fit(self._features(X), Y[:, self.varying_], **given)
         self.diagnostics_ = getattr(self.estimator_, "diagnostics_", {})
         return self
 

@@ -8,7 +8,7 @@ from bimlc.evaluation.statistics import Difference
 from bimlc.papers import rule
 from bimlc.papers.claims import Claim, Pair, Paper
 from bimlc.papers.rule import Verdict
-from bimlc.reporting.comparison import advantage
+from bimlc.reporting.significance import advantage
 from bimlc.studies.results.results import Results
 
 

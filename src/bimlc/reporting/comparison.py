@@ -3,16 +3,21 @@
 import numpy as np
 
 from bimlc.evaluation.metrics.table import METRICS
-from bimlc.evaluation.statistics import LEVEL, Difference, holm, paired_difference, ranks
 from bimlc.files import digest
 from bimlc.reporting.document import Entry, Row, Table
 from bimlc.reporting.entries import (
     best_of,
+    column_title,
     method_notes,
+    origin_notes,
     protocol_notes,
     score_entries,
     splits_phrase,
 )
+from bimlc.reporting.manuscript import manuscript
+from bimlc.reporting.ranks import ranking
+from bimlc.reporting.score_block import marks_phrase, score_block
+from bimlc.reporting.significance import column_marks
 from bimlc.reporting.wording import (
     listed,
     mean_and_deviation,
@@ -20,37 +25,13 @@ from bimlc.reporting.wording import (
     sentence_case,
     setting_phrase,
 )
+from bimlc.studies.config.sections import PaperTable
 from bimlc.studies.results.about import TUNED
 from bimlc.studies.results.results import Results
 from bimlc.studies.workspace import slug
 
 _MOST_WIDE_COLUMNS = 8
 _RANKING_METRICS = 3
-
-
-def advantage(
-    results: Results, dataset: str, metric: str, own: np.ndarray, rival: np.ndarray
-) -> Difference | None:
-    """How much better `own` is, on the splits that both have."""
-    if not (n_splits := min(len(own), len(rival))):
-        return None
-    differences = results.metrics[metric].sign * (own[:n_splits] - rival[:n_splits])
-    return paired_difference(differences, results.about.datasets[dataset].test_share)
-
-
-def method_ranks(results: Results, metric: str, setting: str) -> np.ndarray:
-    """Of shape (data sets with a result, `results.methods(setting)`)."""
-    means = results.means(results.methods(setting), metric, setting)
-    return ranks(results.metrics[metric].sign * means[~np.isnan(means).all(axis=1)].round(9))
-
-
-def ranking(results: Results, setting: str) -> list[tuple[str, float]]:
-    """Methods and their mean ranks by the study's `rank_by`, the best first."""
-    ranked = method_ranks(results, results.study.rank_by, setting)
-    if not len(ranked):
-        return []
-    pairs = zip(results.methods(setting), ranked.mean(axis=0), strict=True)
-    return sorted(pairs, key=lambda pair: pair[1])
 
 
 def data_table(results: Results) -> Table:
@@ -75,13 +56,16 @@ def ranking_table(results: Results, setting: str) -> Table:
     unit = f"In %, but for {listed(plain)}, as" if plain else "In %, as"
     if len(results.datasets) == 1:
         dataset = results.datasets[0]
-        columns = [score_entries(results, dataset, methods, m, setting, False) for m in metrics]
+        columns = [
+            score_entries(results, dataset, methods, results.metrics[m], setting, False)
+            for m in metrics
+        ]
         caption = f"{unit} mean ± standard deviation over {splits_phrase(results)}."
     else:
         columns = [_overall_means(results, methods, metric, setting) for metric in metrics]
         caption = f"{unit} the mean over the data sets."
     rows: list[Row] = [
-        [results.label(method), f"{rank:.2f}", *entries]
+        [column_title(results, method), f"{rank:.2f}", *entries]
         for (method, rank), *entries in zip(order, *columns, strict=True)
     ]
     return Table(
@@ -94,7 +78,7 @@ def ranking_table(results: Results, setting: str) -> Table:
         ],
         rows,
         f"{caption} A method without a result on a data set ranks last there.",
-        protocol_notes(results),
+        protocol_notes(results) + origin_notes(results, methods),
     )
 
 
@@ -108,46 +92,34 @@ def ranking_finding(results: Results, setting: str) -> str:
     opening += f", at {shown.text(results.mean(dataset, winner, metric, setting))}{shown.unit}."
     if results.study.protocol.splits == "predefined":
         return f"{opening} One split cannot show whether its lead is significant."
-    marks = _marks(results, metric, setting, winner)
-    level = [results.label(m) for m, _ in rivals if marks.get((dataset, m)) == ""]
+    marks = {m: column_marks(results, m, winner, metric, setting).get(dataset) for m, _ in rivals}
+    level = [results.label(method) for method, mark in marks.items() if mark == ""]
     if level:
         return f"{opening} Its lead over {listed(level)} is not significant."
-    return f"{opening} Its lead over every other method is significant." if marks else opening
+    return (
+        f"{opening} Its lead over every other method is significant."
+        if any(marks.values())
+        else opening
+    )
 
 
 def comparison_table(results: Results, metric: str, setting: str, departures: list[str]) -> Table:
-    methods, base = results.methods(setting), results.study.compare_to
-    marks = _marks(results, metric, setting, base) if base else {}
+    methods, name = results.methods(setting), _file_name(_table_name(metric), setting)
     brief = len(methods) > _MOST_WIDE_COLUMNS
-    rows: list[Row] = []
-    for dataset in results.datasets:
-        entries = score_entries(results, dataset, methods, metric, setting, brief)
-        marked = (
-            Entry(f"{entry.text} {marks.get((dataset, method), '')}".strip(), entry.style)
-            for method, entry in zip(methods, entries, strict=True)
-        )
-        rows.append([dataset, *marked])
-
-    mean_ranks = method_ranks(results, metric, setting).mean(axis=0)
-    footer: list[Row] = [["Mean rank", *(f"{rank:.2f}" for rank in mean_ranks)]]
+    block = score_block(results, methods, results.metrics[metric], setting, brief)
     caption = f"Mean{'' if brief else ' ± standard deviation'} over {splits_phrase(results)}, "
-    caption += "with the best in bold."
-    if base and marks:
-        footer.insert(0, ["Win/tie/loss", *(_tally(marks, method) for method in methods)])
-        caption += (
-            f" ▲ and ▼ mark a method that is significantly better or worse than "
-            f"{results.label(base)}, and win/tie/loss counts them: Nadeau and Bengio's corrected "
-            "paired t-test at the 5 % level, with Holm's correction over the table."
-        )
+    caption += f"with the best in bold. {marks_phrase(results, [block])}"
+    short = PaperTable(metrics=[metric], label=f"tab:{name}")
     return Table(
-        _file_name(_table_name(metric), setting),
+        name,
         metric_title(results.metrics[metric], setting),
-        ["Data set", *map(results.label, methods)],
-        rows,
-        caption,
+        ["Data set", *(column_title(results, method) for method in methods)],
+        block.rows,
+        caption.strip(),
         protocol_notes(results) + departures + method_notes(results, methods),
-        footer,
+        block.footer,
         folded=metric not in _leading_metrics(results),
+        manuscript=manuscript(results, name, short, setting, departures),
     )
 
 
@@ -172,27 +144,6 @@ def sweeps_table(results: Results) -> Table:
     ]
     caption = "Mean ± standard deviation over the splits."
     return Table("sweeps", "Swept settings", header, rows, caption, text_columns=3, folded=True)
-
-
-def _marks(results: Results, metric: str, setting: str, base: str) -> dict[tuple[str, str], str]:
-    tests = {}
-    for dataset in results.datasets:
-        rival = results.values(dataset, base, metric, setting)
-        for method in results.methods(setting):
-            own = results.values(dataset, method, metric, setting)
-            difference = advantage(results, dataset, metric, own, rival)
-            if method != base and difference and np.isfinite(difference.low):
-                tests[dataset, method] = difference
-    adjusted = holm([difference.p_value for difference in tests.values()])
-    return {
-        place: "" if p_value >= LEVEL else "▲" if difference.mean > 0 else "▼"
-        for (place, difference), p_value in zip(tests.items(), adjusted, strict=True)
-    }
-
-
-def _tally(marks: dict[tuple[str, str], str], method: str) -> str:
-    own = [mark for (_, name), mark in marks.items() if name == method]
-    return "/".join(str(own.count(mark)) for mark in ("▲", "", "▼")) if own else ""
 
 
 def _overall_means(results: Results, methods: list[str], metric: str, setting: str) -> list[Entry]:

@@ -11,6 +11,8 @@ from bimlc.reporting.entries import COLLAPSED
 from bimlc.reporting.wording import counted, listed
 from bimlc.studies.results.results import Results
 
+_NEARLY_ALL = 0.9
+
 
 def diagnostic_tables(results: Results) -> list[Table]:
     tables = [_parameters(results), _convergence(results), _time(results), _provenance(results)]
@@ -53,6 +55,26 @@ def collapse_part(results: Results) -> Part:
         f"in validation: {listed(places)}. The tables mark them with {COLLAPSED}"
     )
     return Part([finding + " where they show them."], diagnostics=[table])
+
+
+def origins_part(results: Results) -> Part:
+    """What a reader should know of the columns that were borrowed or computed elsewhere."""
+    by_reason: dict[str, list[str]] = {}
+    for method, reason in results.about.not_borrowed.items():
+        by_reason.setdefault(reason, []).append(results.label(method))
+    findings = [
+        f"Fitted here, and not borrowed: {listed(m)}, since {r}." for r, m in by_reason.items()
+    ]
+    for method, fits in results.fits.groupby("method", sort=False):
+        if results.about.methods[method].predictions:
+            counts = [json.loads(facts)["predicted_labels"] for facts in fits["diagnostics"]]
+            n_labels = [results.about.datasets[name].labels for name in fits["dataset"]]
+            if np.mean(np.divide(counts, n_labels)) > _NEARLY_ALL:
+                findings.append(
+                    f"{results.label(method)} predicts nearly every label. If its scores are "
+                    "probabilities, give it `threshold: 0.5`."
+                )
+    return Part(findings)
 
 
 def _parameters(results: Results) -> Table:
@@ -129,6 +151,7 @@ def _provenance(results: Results) -> Table:
         rows.append([name, f"content {data.content}, splits {data.splits}{origin}"])
     for name, method in results.about.methods.items():
         if method.files:
+            rows.append([f"Digest of {results.label(name)}", method.digest])
             files = ", ".join(f"{file} ({found})" for file, found in method.files.items())
             rows.append([f"Files of {results.label(name)}", files])
     if borrowed := results.about.borrowed:

@@ -11,9 +11,33 @@ if TYPE_CHECKING:
 class Entry:
     text: str
     style: str = ""  # "best", "muted", or a verdict's class
+    latex: str | None = None  # the user's own spelling, which is not escaped
 
 
 Row = list[Entry | str]
+
+
+@dataclass
+class Block:
+    title: str
+    rows: list[Row]
+    footer: list[Row] = field(default_factory=list)
+
+
+@dataclass
+class Manuscript:
+    """A table as it goes into a paper. Its blocks have the same columns."""
+
+    name: str
+    caption: str
+    header: Row
+    blocks: list[Block]
+    label: str | None = None
+    notes: list[str] = field(default_factory=list)  # set below it
+    comments: list[str] = field(default_factory=list)  # for the author alone
+    text_columns: int = 1
+    corner: str | None = None  # names the columns; with it, they may become the rows
+    width: float = 345  # in points
 
 
 @dataclass
@@ -29,6 +53,7 @@ class Table:
     folded: bool = False  # a detail, which the page shows on request
     headline: bool = False  # also shown in the terminal
     as_in_paper: bool = False  # it mirrors one of a paper's, and so is kept with the reference
+    manuscript: Manuscript | None = None  # a shorter form, for LaTeX
 
 
 @dataclass
@@ -49,6 +74,7 @@ class Part:
     tables: list[Table] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)
     diagnostics: list[Table] = field(default_factory=list)
+    manuscripts: list[Manuscript] = field(default_factory=list)
     departures: list[str] = field(default_factory=list)  # of the data, for the notes of all tables
 
     def __add__(self, other: "Part") -> "Part":

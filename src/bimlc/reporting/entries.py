@@ -7,29 +7,25 @@ from bimlc.reporting.document import Entry
 from bimlc.reporting.wording import mean_and_deviation
 from bimlc.studies.results.results import Results
 
-_BORROWED = "‡"
+_BORROWED, _ELSEWHERE = "‡", "§"
 COLLAPSED = "!"
 
 
 def score_entries(
-    results: Results, dataset: str, methods: list[str], metric: str, setting: str, brief: bool
+    results: Results, dataset: str, methods: list[str], shown: Metric, setting: str, brief: bool
 ) -> list[Entry]:
     """Mean ± standard deviation for each method or, if `brief`, the mean alone."""
+    metric = shown.name
     means = [results.mean(dataset, method, metric, setting) for method in methods]
     entries = []
-    for method, mean, is_best in zip(
-        methods, means, best_of(means, results.metrics[metric]), strict=True
-    ):
+    for method, mean, is_best in zip(methods, means, best_of(means, shown), strict=True):
         if np.isnan(mean):
             entries.append(Entry(_why_absent(results, dataset, method, setting), "muted"))
             continue
         values = results.values(dataset, method, metric, setting)
-        text = (
-            results.metrics[metric].text(mean)
-            if brief
-            else mean_and_deviation(values, results.metrics[metric])
-        )
-        mark = _BORROWED if (dataset, method) in results.about.borrowed else ""
+        text = shown.text(mean) if brief else mean_and_deviation(values, shown)
+        is_borrowed = (dataset, method) in results.about.borrowed
+        mark = _BORROWED if is_borrowed and not _is_all_borrowed(results, method) else ""
         selector = results.shown_selector(dataset, method, metric, setting)
         if (dataset, method, setting, selector) in results.collapsed:
             mark += COLLAPSED
@@ -40,7 +36,10 @@ def score_entries(
 def _why_absent(results: Results, dataset: str, method: str, setting: str) -> str:
     if hole := results.about.hole(dataset, method):
         return hole.kind
-    return "not run" if np.isnan(results.seconds(dataset, method, setting)) else "undefined"
+    has_others = any(
+        len(results.values(dataset, method, m, setting)) for m in results.study.metrics
+    )
+    return "undefined" if has_others else "not run"
 
 
 def best_of(means: list[float], metric: Metric) -> list[bool]:
@@ -51,8 +50,33 @@ def best_of(means: list[float], metric: Metric) -> list[bool]:
 def method_notes(results: Results, methods: list[str]) -> list[str]:
     about = results.about
     notes = [f"{results.label(m)}: {note}" for m in methods if (note := about.methods[m].note)]
+    return notes + origin_notes(results, methods)
+
+
+def column_title(results: Results, method: str) -> str:
+    """Its label, marked if its scores were not fitted in this run."""
+    return results.label(method) + origin_mark(results, method)
+
+
+def origin_mark(results: Results, method: str) -> str:
+    if results.about.methods[method].predictions:
+        return _ELSEWHERE
+    return _BORROWED if _is_all_borrowed(results, method) else ""
+
+
+def _is_all_borrowed(results: Results, method: str) -> bool:
+    about = results.about
+    finished = [(name, method) for name in results.datasets if not about.hole(name, method)]
+    return bool(finished) and set(finished) <= set(about.borrowed)
+
+
+def origin_notes(results: Results, methods: list[str]) -> list[str]:
+    """What the marks beside these methods' scores mean."""
+    about, notes = results.about, []
     if any(method in methods for _, method in about.borrowed):
         notes.append(f"{_BORROWED} From bimlc's reference results, on the same data and splits.")
+    if any(about.methods[method].predictions for method in methods):
+        notes.append(f"{_ELSEWHERE} Computed elsewhere, and scored here on the same test rows.")
     if any(method in methods for _, method, *_ in results.collapsed):
         notes.append(
             f"{COLLAPSED} In some fold, the refitted model predicts under half as many labels as "
@@ -70,6 +94,12 @@ def protocol_notes(results: Results) -> list[str]:
         "Gaps are filled with the training rows' medians.": protocol.impute,
         "Features are standardised on the training rows.": protocol.scale,
     }
+    for share, fate in (
+        (1 - protocol.training_share, "training rows are left out"),
+        (protocol.hidden_labels, "true training labels are hidden"),
+        (protocol.flipped_labels, "training labels are flipped"),
+    ):
+        steps[f"{100 * share:g} % of the {fate}."] = share > 0
     taken = " ".join(step for step, is_taken in steps.items() if is_taken)
     return [taken] if taken else []
 
@@ -77,9 +107,12 @@ def protocol_notes(results: Results) -> list[str]:
 def splits_phrase(results: Results) -> str:
     scores, kind = results.scores, results.study.protocol.splits
     count = scores.loc[scores["setting"].isin(results.main_settings), "fold"].nunique()
+    protocol = results.study.protocol
+    is_repeated = protocol.n_repeats > 1 and count == protocol.n_repeats * protocol.n_splits
+    folds = f"{protocol.n_repeats} repeats of {protocol.n_splits}" if is_repeated else count
     return {
-        "folds": f"{count} folds",
-        "stratified": f"{count} stratified folds",
+        "folds": f"{folds} folds",
+        "stratified": f"{folds} stratified folds",
         "repeated": f"the {count} random splits that all these methods have",
         "predefined": "the predefined split",
     }[kind]

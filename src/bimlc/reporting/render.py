@@ -12,15 +12,21 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from bimlc.evaluation.importing import import_object
 from bimlc.files import replacing, write_text
 from bimlc.reporting import comparison, formats
-from bimlc.reporting.diagnostics import collapse_part, diagnostic_tables, holes_table
+from bimlc.reporting.diagnostics import collapse_part, diagnostic_tables, holes_table, origins_part
 from bimlc.reporting.document import Part, Plot, as_entry
-from bimlc.reporting.overview import over_datasets, score_against_time
-from bimlc.reporting.plots import plot_style
+from bimlc.reporting.experiments import experiments_part
+from bimlc.reporting.figures.overview import by_frequency, score_against_time
+from bimlc.reporting.figures.style import plot_style
+from bimlc.reporting.latex.tables import manuscript_latex, to_latex
+from bimlc.reporting.manuscript import configured_manuscripts
+from bimlc.reporting.over_datasets import over_datasets
+from bimlc.reporting.own_method import own_method_part
+from bimlc.reporting.ranks import method_ranks, ranking
 from bimlc.reporting.wording import counted
 from bimlc.studies.config.papers import paper_reports
 from bimlc.studies.results.results import Results
 
-TABLE_FORMATS = {"md": formats.to_markdown, "tex": formats.to_latex, "csv": formats.to_csv}
+TABLE_FORMATS = {"md": formats.to_markdown, "tex": to_latex, "csv": formats.to_csv}
 
 
 def compose(results: Results) -> Part:
@@ -33,7 +39,12 @@ def compose(results: Results) -> Part:
     with plot_style():
         if paper := results.study.paper:
             report += import_object(paper_reports()[paper].function)(results)
-        return report + _any_study(results.on_common_splits(), report) + collapse_part(results)
+        return (
+            report
+            + _any_study(results.on_common_splits(), report)
+            + collapse_part(results)
+            + origins_part(results)
+        )
 
 
 def render(results: Results, folder: Path) -> Part:
@@ -44,6 +55,8 @@ def render(results: Results, folder: Path) -> Part:
     for table in report.all_tables:
         for suffix, to_format in TABLE_FORMATS.items():
             write_text(folder / "tables" / f"{table.name}.{suffix}", to_format(table))
+    for manuscript in report.manuscripts:
+        write_text(folder / "tables" / f"{manuscript.name}.tex", manuscript_latex(manuscript))
     images = {plot.name: _save(plot, folder / "figures") for plot in report.plots}
 
     templates = FileSystemLoader(Path(__file__).parent)
@@ -55,7 +68,7 @@ def render(results: Results, folder: Path) -> Part:
 
 
 def _any_study(results: Results, before: Part) -> Part:
-    settings = [s for s in results.main_settings if comparison.ranking(results, s)]
+    settings = [setting for setting in results.main_settings if ranking(results, setting)]
     tables = [comparison.ranking_table(results, setting) for setting in settings]
     if not any(table.headline for table in before.all_tables if table.name != "missing"):
         tables = [replace(table, headline=True) for table in tables]
@@ -63,7 +76,7 @@ def _any_study(results: Results, before: Part) -> Part:
         tables += [
             comparison.comparison_table(results, metric, setting, before.departures)
             for metric in results.study.metrics
-            if len(comparison.method_ranks(results, metric, setting))
+            if len(method_ranks(results, metric, setting))
         ]
     tables += [comparison.sweeps_table(results), comparison.data_table(results)]
     part = Part(
@@ -73,8 +86,17 @@ def _any_study(results: Results, before: Part) -> Part:
     )
     if not settings:
         return part
-    part += Part(plots=[score_against_time(results, settings[-1])])
-    return part + over_datasets(results, settings[-1])
+    # The last setting at which the study's own method has results: tuned thresholds, if it can.
+    own = results.study.compare_to
+    setting = ([s for s in settings if own in results.methods(s)] or settings)[-1]
+    return (
+        own_method_part(results, setting)
+        + part
+        + Part(manuscripts=configured_manuscripts(results, before.departures))
+        + over_datasets(results, setting)
+        + experiments_part(results)
+        + Part(plots=[*by_frequency(results, setting), *score_against_time(results, setting)])
+    )
 
 
 def _save(plot: Plot, folder: Path) -> str:
@@ -84,7 +106,7 @@ def _save(plot: Plot, folder: Path) -> str:
         image = io.BytesIO()
         with plot_style(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")  # in a name; it shows as a box
-            plot.figure.savefig(image, format=suffix, dpi=150, metadata=metadata)
+            plot.figure.savefig(image, format=suffix, dpi=200, metadata=metadata)
         with replacing(folder / f"{plot.name}.{suffix}") as temporary:
             temporary.write_bytes(image.getvalue())
     return base64.b64encode(image.getvalue()).decode()

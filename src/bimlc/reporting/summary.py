@@ -11,6 +11,7 @@ from bimlc.reporting.document import Part
 from bimlc.reporting.formats import to_text
 from bimlc.reporting.render import render
 from bimlc.studies.planning.plan import Plan
+from bimlc.studies.results.rerun import config_text
 from bimlc.studies.results.results import Results, save_results
 from bimlc.studies.results.scoring import score_plan
 from bimlc.studies.results.stamp import clear_stamps, write_stamp
@@ -25,6 +26,7 @@ def summarise(plan: Plan) -> str:
     with updating(results.folder) as staged:
         save_results(staged, results)
         write_text(staged / "labels.csv", csv_text([_LABEL_COLUMNS, *_label_rows(results)]))
+        write_text(staged / "config.yaml", config_text(results.about))
         text = terminal_text(render(results, staged), plan.workspace.shown(results.folder))
         write_text(staged / SUMMARY, text)
         clear_stamps(results.folder)
@@ -40,6 +42,7 @@ def terminal_text(report: Part, folder: Path) -> str:
         for finding in report.findings
     ]
     places = ["", f"Tables: {folder / 'tables'}", f"Report: {folder / 'report.html'}"]
+    places += [f"For your paper: {folder / 'tables' / m.name}.tex" for m in report.manuscripts]
     return "\n".join(["", *tables, *findings, *places])
 
 

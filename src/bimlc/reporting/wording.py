@@ -19,8 +19,18 @@ def metric_title(metric: Metric, setting: str = "") -> str:
     return f"{sentence_case(metric.label)}{unit}{setting_phrase(setting)}"
 
 
-def setting_phrase(setting: str) -> str:
-    return {"": "", TUNED: ", with tuned thresholds"}.get(setting, f", at {setting}")
+def setting_phrase(setting: str, closed: bool = False) -> str:
+    """`closed` is for the middle of a sentence."""
+    phrase = {"": "", TUNED: ", with tuned thresholds"}.get(setting, f", at {setting}")
+    return f"{phrase}," if phrase and closed else phrase
+
+
+def gap_text(gap: float, metric: Metric) -> str:
+    """Such as "+1.2 points". A small gap gets the digits that show it."""
+    size = (
+        metric.text(abs(gap)) if float(metric.text(abs(gap))) else f"{metric.scale * abs(gap):.1g}"
+    )
+    return f"{'+' if gap > 0 else '−'}{size}{' points' if metric.percent else ''}"
 
 
 def mean_and_deviation(values: np.ndarray, metric: Metric) -> str:

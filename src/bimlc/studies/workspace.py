@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bimlc.errors import UserError
+from bimlc.files import digest
 
 PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow inside the package; a clone has it at the top.
@@ -70,6 +71,14 @@ def locked(workspace: Workspace) -> Iterator[None]:
             yield
         finally:
             fcntl.flock(lock, fcntl.LOCK_UN)  # a process forked meanwhile would keep it
+
+
+def folder_name(name: str) -> str:
+    """The name itself, unless it could not be one folder's."""
+    is_plain = (
+        name.isprintable() and not re.search(r"[/\\]|^\.*$", name) and len(name.encode()) < 200
+    )
+    return name if is_plain else f"{slug(name)}-{digest(name)[:6]}"
 
 
 def slug(name: str) -> str:

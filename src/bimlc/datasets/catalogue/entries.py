@@ -31,6 +31,14 @@ class Entry:
         own = (source for source in all_sources().values() if source.file != self.fallback)
         return [source for source in own if source.file.startswith(f"{self.name}/")]
 
+    @property
+    def test_rows(self) -> tuple[int, ...]:
+        """Those of its published split, or none. splits.tsv lists them as `3 5-9`, from 0."""
+        with (_HERE / "splits.tsv").open(encoding="utf-8") as file:
+            listed = dict(line.split("\t") for line in file).get(self.name, "")
+        runs = (run.split("-") for run in listed.split())
+        return tuple(row for run in runs for row in range(int(run[0]), int(run[-1]) + 1))
+
 
 @cache
 def catalogue() -> dict[str, Entry]:

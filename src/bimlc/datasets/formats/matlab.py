@@ -43,6 +43,20 @@ def holds_split(path: Path) -> bool:
         return len(_choose(_variables(stream, path), file)) > 1
 
 
+def read_variables(path: Path, matrices: list[str], texts: str) -> dict[str, Any]:
+    """Those of the matrices that the file has, and its list of texts named `texts`."""
+    with DataFile(path).open_bytes() as stream, damage_errors(path, "the MATLAB file"):
+        present, is_hdf5 = _variables(stream, path), _is_hdf5(stream)
+        load = _load_hdf5 if is_hdf5 else _load_classic
+        found = load(stream, [name for name in present if name in matrices], path)
+        if texts in present and is_hdf5:
+            raise DatasetError(f"{path}: {texts} is not read from version 7.3. Use save -v7.")
+        if texts in present:
+            listed = scipy.io.loadmat(stream, variable_names=[texts], squeeze_me=True)[texts]
+            found[texts] = [str(text).rstrip() for text in np.ravel(listed)]
+    return found
+
+
 def _is_hdf5(stream: IO[bytes]) -> bool:
     stream.seek(0)
     return stream.read(128).endswith(_VERSION_73)

@@ -135,7 +135,7 @@ def caseless(text: str) -> str:
     return tidy(text).casefold()
 
 
-def some(names: Iterable[str], most: int = 8) -> str:
+def some(names: Iterable[object], most: int = 8) -> str:
     listed = [repr(name) for name in names]
     if len(listed) > most:
         return f"{', '.join(listed[: most - 2])}, … {listed[-1]} ({len(listed)} in all)"

@@ -1,7 +1,7 @@
 """What a metric is: how it is computed, which way is better, and how it is shown."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -24,6 +24,7 @@ class Metric:
     function: Callable[[Predictions], Any] | str
     better: Literal["higher", "lower"] = "higher"
     percent: bool = True
+    decimals: int | None = None  # if not in %; None is four significant digits
 
     def __call__(self, predictions: Predictions) -> float:
         """NaN where it is undefined, as a measure of ranking is for a method without scores."""
@@ -56,9 +57,15 @@ class Metric:
 
     def text(self, value: float) -> str:
         """Losses are often near 1 %, so they get one more digit."""
+        if self.percent:
+            return f"{100 * value:.{1 if self.better == 'higher' else 2}f}"
+        return f"{value:.4g}" if self.decimals is None else f"{value:.{self.decimals}f}"
+
+    def as_fraction(self) -> "Metric":
+        """With as many digits as it has in %."""
         if not self.percent:
-            return f"{value:.4g}"
-        return f"{100 * value:.{1 if self.better == 'higher' else 2}f}"
+            return self
+        return replace(self, percent=False, decimals=3 if self.better == "higher" else 4)
 
     def _call_own(self, path: str, predictions: Predictions) -> float:
         given = predictions.scores if self.needs == "scores" else predictions.predicted.astype(int)

@@ -26,6 +26,13 @@ def _at_k(name: str, label: str, formula: Callable[[Predictions, int], Any]) -> 
     return [at(1), at(3), at(5)]
 
 
+def _of_a_third(third: int, kind: str) -> Metric:
+    label = f"macro-F1 of the {kind} labels"
+    return _of_labels(
+        f"{kind}_f1", label, lambda p: p.counts_by_label.f1()[p.third_of_labels(third)]
+    )
+
+
 def _of_model(name: str, label: str) -> Metric:
     """One that an estimator reports through its `extra_metrics`."""
     return Metric(name, label, "model", lambda p: p.reported.get(name, np.nan), better="lower")
@@ -46,6 +53,9 @@ _ALL = [
         "micro_precision", "micro-precision", lambda p: p.counts_by_label.pooled().precision()
     ),
     _of_labels("micro_recall", "micro-recall", lambda p: p.counts_by_label.pooled().recall()),
+    _of_a_third(0, "frequent"),
+    _of_a_third(1, "middling"),
+    _of_a_third(2, "rare"),
     _of_labels("subset_accuracy", "subset accuracy", lambda p: p.counts_by_row.errors() == 0),
     _of_labels("example_f1", "example F1", lambda p: p.counts_by_row.f1()),
     _of_labels("jaccard", "Jaccard index", lambda p: p.counts_by_row.jaccard()),
@@ -59,7 +69,12 @@ _ALL = [
         "one_error", "one-error", lambda p: 1 - p.ranking_by_row.precision_at(1), better="lower"
     ),
     _of_scores(
-        "coverage", "coverage", lambda p: p.ranking_by_row.coverage(), better="lower", percent=False
+        "coverage",
+        "coverage",
+        lambda p: p.ranking_by_row.coverage(),
+        better="lower",
+        percent=False,
+        decimals=2,
     ),
     _of_scores("macro_auc", "macro-AUC", lambda p: p.ranking_by_label.auc()),
     _of_scores("micro_auc", "micro-AUC", lambda p: p.ranking_of_all.auc()),
@@ -81,5 +96,6 @@ _ALL = [
 ]
 METRICS = {metric.name: metric for metric in _ALL}
 
+BY_FREQUENCY = ("frequent_f1", "middling_f1", "rare_f1")
 # What a study shows, and selects by, unless it says otherwise.
 USUAL_METRICS = ("hamming_loss", "macro_f1", "micro_f1")

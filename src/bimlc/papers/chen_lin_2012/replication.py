@@ -9,10 +9,10 @@ import pandas as pd
 
 from bimlc.papers.claims import Paper, load_paper
 from bimlc.papers.verdicts import verdict_part
-from bimlc.reporting.comparison import advantage
 from bimlc.reporting.document import Part, Plot, Row, Table
 from bimlc.reporting.entries import method_notes
-from bimlc.reporting.plots import looks, panels
+from bimlc.reporting.figures.style import PAGE_INCHES, looks, panels
+from bimlc.reporting.significance import advantage
 from bimlc.reporting.wording import interval, metric_title
 from bimlc.studies.results.frames import KEY
 from bimlc.studies.results.results import Results
@@ -112,7 +112,7 @@ def _yeast_figure(results: Results) -> list[Plot]:
     if "yeast" not in results.datasets or not methods:
         return []
     shares = [100 * float(setting.partition("=")[2].partition(";")[0]) for setting in settings]
-    figure, grid = panels(2, 2, 7.5, 5.4)
+    figure, grid = panels(2, 2, PAGE_INCHES, 4.4)
     for axes, metric in zip(grid.flat, _PANELS, strict=True):
         for method, look in looks(methods).items():
             means = [100 * results.mean("yeast", method, metric, setting) for setting in settings]

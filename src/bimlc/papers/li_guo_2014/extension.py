@@ -7,8 +7,8 @@ import numpy as np
 
 from bimlc.evaluation.metrics.table import METRICS, USUAL_METRICS
 from bimlc.papers.li_guo_2014.printed import data_departures, li_guo
-from bimlc.reporting.comparison import method_ranks
 from bimlc.reporting.document import Part, Row, Table
+from bimlc.reporting.ranks import method_ranks
 from bimlc.reporting.wording import listed
 from bimlc.studies.results.about import TUNED
 from bimlc.studies.results.results import Results

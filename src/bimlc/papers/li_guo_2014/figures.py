@@ -1,12 +1,14 @@
 """Li & Guo's Figure 2, and their tables against ours in one plot."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.lines import Line2D
 
 from bimlc.evaluation.metrics.table import USUAL_METRICS
 from bimlc.papers.li_guo_2014.printed import li_guo
 from bimlc.reporting.document import Plot
-from bimlc.reporting.plots import looks, panels, plain_log_axis
+from bimlc.reporting.figures.style import PAGE_INCHES, looks, panels, plain_log_axis
 from bimlc.reporting.wording import metric_title
 from bimlc.studies.results.results import Results
 
@@ -23,7 +25,7 @@ def measured_against_printed(results: Results) -> list[Plot]:
     datasets = [d for d in results.datasets if d in li_guo().datasets]
     if not (methods and datasets):
         return []
-    figure, (row,) = panels(1, 3, 9, 1.4 + 0.55 * len(datasets))
+    figure, (row,) = panels(1, 3, PAGE_INCHES, 1 + 0.45 * len(datasets))
     styles = looks(methods)
     offsets = (np.arange(len(methods)) - (len(methods) - 1) / 2) * 0.15
     for axes, metric in zip(row, USUAL_METRICS, strict=True):
@@ -35,16 +37,23 @@ def measured_against_printed(results: Results) -> list[Plot]:
                     li_guo().printed_mean(dataset, method, metric),
                 )
                 line = 100 * np.array(pair), [y + offset] * 2
-                colour = styles[method]["color"]
-                axes.plot(*line, "-o", color=colour, lw=0.8, ms=4, markevery=[1], mfc="white")
-                axes.plot(line[0][0], y + offset, "o", color=colour, ms=4.5)
+                look = styles[method] | {"linestyle": "-", "lw": 0.7, "ms": 3.5}
+                axes.plot(*line, markevery=[1], mfc="white", mew=0.7, **look)
+                axes.plot(line[0][0], y + offset, **look)
         axes.set(xlabel=metric_title(results.metrics[metric]), ylim=(len(datasets) - 0.5, -0.5))
         axes.set_yticks(range(len(datasets)), datasets if axes is row[0] else [""] * len(datasets))
         axes.tick_params(left=False)
-    key = [Line2D([], [], color=styles[m]["color"], lw=3, label=results.label(m)) for m in methods]
+    dots: dict[str, Any] = {method: look | {"linestyle": ""} for method, look in styles.items()}
+    key = [Line2D([], [], **dots[m], label=results.label(m)) for m in methods]
     for label, face in (("measured", "0.3"), ("printed", "white")):
         key.append(Line2D([], [], ls="", marker="o", color="0.3", mfc=face, label=label))
-    figure.legend(handles=key, loc="outside upper center", ncols=len(key))
+    figure.legend(
+        handles=key,
+        loc="outside upper center",
+        ncols=len(key),
+        columnspacing=0.8,
+        handletextpad=0.1,
+    )
     caption = (
         "Each line joins a mean measured here to the one printed in Tables 2 to 4. mirflickr has "
         "other features than in the paper, and those of corel5k-gist are recomputed."
@@ -59,7 +68,7 @@ def figure_2(results: Results) -> list[Plot]:
     if not methods or not set(USUAL_METRICS) <= set(results.study.metrics):
         return []
     dataset = swept["dataset"].iloc[0]
-    figure, grid = panels(2, 3, 9, 5.2)
+    figure, grid = panels(2, 3, PAGE_INCHES, 4)
     letters = iter("abcdef")
     for row, (axis_label, settings) in zip(grid, _SWEEPS.items(), strict=True):
         for axes, metric in zip(row, USUAL_METRICS, strict=True):

@@ -16,7 +16,9 @@ from bimlc.papers.verdicts import verdict_part
 from bimlc.reporting.document import Entry, Part, Row, Table
 from bimlc.reporting.entries import (
     best_of,
+    column_title,
     method_notes,
+    origin_mark,
     protocol_notes,
     score_entries,
     splits_phrase,
@@ -110,7 +112,10 @@ def _scores_table(results: Results, number: int, methods: list[str], metric: str
     rows: list[Row] = []
     for dataset in results.datasets:
         rows.append(
-            [_marked(dataset), *score_entries(results, dataset, methods, metric, "", False)]
+            [
+                _marked(dataset),
+                *score_entries(results, dataset, methods, results.metrics[metric], "", False),
+            ]
         )
         rows += _printed_row([li_guo().printed_text(dataset, method, metric) for method in methods])
     added = [m for m in methods if m not in li_guo().printed["scores"][metric]]
@@ -119,7 +124,7 @@ def _scores_table(results: Results, number: int, methods: list[str], metric: str
         f"Table {number}. {metric_title(results.metrics[metric])}",
         [
             "Data set",
-            *(f"{results.label(m)} (added)" if m in added else results.label(m) for m in methods),
+            *(column_title(results, m) + (" (added)" if m in added else "") for m in methods),
         ],
         rows,
         _caption(results),
@@ -134,10 +139,13 @@ def _table_5(results: Results) -> Table:
     methods = [method for method in names if method in results.methods("")]
     rows: list[Row] = []
     for metric in USUAL_METRICS:
-        columns = [score_entries(results, d, methods, metric, "", False) for d in results.datasets]
+        columns = [
+            score_entries(results, d, methods, results.metrics[metric], "", False)
+            for d in results.datasets
+        ]
         for method, *cells in zip(methods, *columns, strict=True):
             heading = sentence_case(results.metrics[metric].label) if method == methods[0] else ""
-            rows.append([heading, names[method], *cells])
+            rows.append([heading, names[method] + origin_mark(results, method), *cells])
             printed = _printed_row(
                 [li_guo().printed_text(d, method, metric) for d in results.datasets]
             )

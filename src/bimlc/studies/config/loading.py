@@ -23,8 +23,8 @@ Settings = dict[str, Any]
 _STUDY_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 _TAKEN_NAMES = {"all", "jobs", "logs", "plans", "reference", "splits"}
 _TAKEN_NAMES |= {"download", "prepare", "split", "evaluate", "summarise"}
-_NAME_KEYS = ("datasets", "label", "title")
-_DESCRIPTIONS = ("title", "label", "note")
+_NAME_KEYS = ("datasets", "label", "title", "name", "predictions", "latex", "caption")
+_DESCRIPTIONS = ("title", "label", "latex", "note")
 _EXPONENT_NUMBER = re.compile(r"[-+]?[\d.]*\d\.?e[-+]?\d+", re.IGNORECASE)
 
 
@@ -164,5 +164,15 @@ def _check_study(study: Study, config: Config) -> None:
         require_known([study.paper], paper_reports(), "paper")
     if study.rank_by not in study.metrics:
         raise ConfigError(f"`rank_by` is {study.rank_by}, which the study's `metrics` must list.")
+    for table in study.tables.values():
+        require_known(table.metrics or [], study.metrics, "metric in the study's `metrics` named")
+        require_known(table.methods or [], config.methods, "method")
+        if table.tuned and not study.protocol.tune_thresholds:
+            raise ConfigError("A table with `tuned: true` needs `tune_thresholds` in the protocol.")
+    for sweep in (sweep for sweep in study.sweeps if sweep.variants):
+        if lacking := [name for name in sweep.methods if name not in study.methods]:
+            raise ConfigError(
+                f"List {lacking[0]!r} in `methods` too: its variants are held against it."
+            )
     compared = [study.compare_to] if study.compare_to else []
     require_known(study.all_methods + study.from_reference + compared, config.methods, "method")

@@ -1,7 +1,8 @@
 """What the config may hold. docs/configuration.md explains each key."""
 
+import json
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -11,6 +12,7 @@ from pydantic import (
     StrictBool,
     StrictInt,
     WrapValidator,
+    model_validator,
 )
 
 from bimlc.datasets.formats.locations import format_suffix
@@ -18,9 +20,11 @@ from bimlc.datasets.options import ReadOptions
 from bimlc.evaluation.importing import Pickled
 from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.metrics.table import METRICS, USUAL_METRICS
+from bimlc.evaluation.recipe import grid_points
 from bimlc.names import ColumnRole
 
 Share = Annotated[float, Field(gt=0, lt=1)]
+Rate = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[StrictInt, Field(gt=0)]
 FilledGrid = dict[str, Annotated[list[Any], Field(min_length=1)]]
 ImportPath = Annotated[
@@ -85,8 +89,11 @@ class Variation(Section):
 
 
 class Method(Section):
-    estimator: ImportPath
+    estimator: ImportPath = ""
+    predictions: str | None = None  # a folder of scores that were computed elsewhere
+    threshold: Annotated[float, Field(allow_inf_nan=False)] = 0
     label: str | None = None
+    latex: str | None = None
     note: str | None = None
     params: dict[str, Any] = {}
     grid: FilledGrid = {}
@@ -95,10 +102,21 @@ class Method(Section):
     max_rows: Count | None = None
     has_scores: bool = True
 
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if bool(self.estimator) == bool(self.predictions):
+            raise ValueError("give either an `estimator` or a folder of `predictions`")
+        if self.predictions and (self.params or self.grid or self.per_dataset):
+            raise ValueError("`predictions` are not fitted here, and so take no parameters")
+        if self.estimator and self.threshold:
+            raise ValueError("a `threshold` is only for `predictions`")
+        return self
+
 
 class Protocol(Section):
     splits: Literal["folds", "stratified", "repeated", "predefined"] = "folds"
     n_splits: Annotated[StrictInt, Field(ge=2)] = 5
+    n_repeats: Count = 1
     test_share: Share = 0.2
     validation_share: Share = 0.2
     sample_above: Count | None = None
@@ -111,12 +129,26 @@ class Protocol(Section):
     splits_per_job: Count | dict[str, Count] | None = None  # or by data set
     keep_predictions: bool = True
     tune_thresholds: bool = False
+    training_share: Annotated[float, Field(gt=0, le=1)] = 1
+    hidden_labels: Rate = 0
+    flipped_labels: Rate = 0
+
+    @model_validator(mode="after")
+    def _repeats_only_folds(self) -> Self:
+        if self.n_repeats > 1 and self.splits not in ("folds", "stratified"):
+            raise ValueError("`n_repeats` is for `splits: folds` or `stratified`")
+        return self
+
+
+# A sweep may set these. Any other key of its settings is the estimator's parameter.
+SWEPT_PROTOCOL = ("seed", "scale", "training_share", "hidden_labels", "flipped_labels")
 
 
 class Sweep(Section):
     methods: Names
     name: str | None = None
     settings: FilledGrid = {}
+    variants: dict[str, dict[str, Any]] = {}  # of an ablation: each one's changes, by its name
     datasets: Names | None = None
     grid: FilledGrid | None = None
     first_splits: Count | None = None
@@ -124,10 +156,41 @@ class Sweep(Section):
     splits_per_job: Count | None = None
     max_seconds: Count | None = None
 
-    @property
-    def marks(self) -> dict[str, str]:
-        """What its `name` adds to the spelling of its settings."""
-        return {"sweep": self.name} if self.name else {}
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        if self.settings and self.variants:
+            raise ValueError("a sweep has `settings` or `variants`, and not both")
+        return self
+
+    def spell(self, setting: dict[str, Any]) -> str:
+        """As scores.csv has it."""
+        named = setting | {"sweep": self.name} if self.name else setting
+        spelled = {key: v if isinstance(v, str) else json.dumps(v) for key, v in named.items()}
+        return ";".join(f"{key}={value}" for key, value in sorted(spelled.items()))
+
+    def points(self) -> list[tuple[str, dict[str, Any]]]:
+        """Each setting's spelling, and its changes."""
+        if self.variants:
+            return [(self.spell({"variant": name}), own) for name, own in self.variants.items()]
+        return [(self.spell(setting), setting) for setting in grid_points(self.settings)]
+
+
+class Tests(Section):
+    """Of two methods on one data set."""
+
+    test: Literal["corrected-t", "t", "wilcoxon"] = "corrected-t"
+    correction: Literal["holm", "bonferroni", "none"] = "holm"
+
+
+class PaperTable(Section):
+    methods: Names | None = None
+    metrics: Names | None = None
+    tuned: bool = False
+    deviation: bool = True
+    percent: bool = True
+    caption: str | None = None
+    label: Annotated[str, Field(pattern=r"^[\w:.-]+$")] | None = None
+    width: Annotated[float, Field(ge=150)] = 345  # in points; the text of a plain article
 
 
 class Study(Section):
@@ -141,6 +204,8 @@ class Study(Section):
     compare_to: str | None = None
     paper: str | None = None
     from_reference: Names = []
+    tests: Tests = Tests()
+    tables: dict[Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")], PaperTable] = {}
 
     @property
     def all_metrics(self) -> list[str]:

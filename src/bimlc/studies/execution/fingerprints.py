@@ -7,12 +7,12 @@ from bimlc.files import digest, file_digest
 from bimlc.studies.workspace import PACKAGE
 
 
-def fingerprint(file: Path) -> str | None:
-    """None if the file cannot be read."""
+def fingerprint(file: Path) -> str:
+    """Empty if the file cannot be read."""
     try:
         return _syntax_digest(file) if file.suffix == ".py" else file_digest(file)[:16]
     except (OSError, SyntaxError, ValueError):
-        return None
+        return ""
 
 
 def _syntax_digest(file: Path) -> str:

@@ -1,5 +1,6 @@
 """What happens before the first batch, under the folder's lock."""
 
+from bimlc.studies.exchange.importing import import_cell
 from bimlc.studies.execution.batch import write_order
 from bimlc.studies.execution.processes import run_script
 from bimlc.studies.planning.agenda import Agenda
@@ -8,7 +9,7 @@ from bimlc.studies.workspace import BATCHES, DOWNLOADS, FOLDS, PREPARED, STORE, 
 
 
 def preflight(agenda: Agenda, workspace: Workspace) -> None:
-    """Check the methods, prepare the data, and clear away what is stale or half written."""
+    """Check the methods, prepare the data, take in others' scores, and clear what is stale."""
     plans, batches = agenda.plans, agenda.batches
     if len(batches) > 1:  # a lone batch finds the same fault as soon
         write_order(order := workspace.root / BATCHES / "check.pickle", batches)
@@ -17,7 +18,10 @@ def preflight(agenda: Agenda, workspace: Workspace) -> None:
         for left_by_a_kill in (workspace.root / folder).rglob(".partial-*"):
             left_by_a_kill.unlink(missing_ok=True)
     for task in dict.fromkeys(task for plan in plans for task in plan.tasks):
-        prepare_task(task, workspace)
+        data, folds = prepare_task(task, workspace)
+        for cell in agenda.imports:
+            if cell.series.task == task and cell.series.elsewhere:
+                import_cell(cell, cell.series.elsewhere, data, folds, workspace)
     for cell in (cell for batch in batches for cell in batch.cells):
         for path in (cell.path, cell.failure_path):
             (workspace.root / path).unlink(missing_ok=True)

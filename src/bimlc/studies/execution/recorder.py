@@ -31,7 +31,7 @@ class Recorder:
         ours = workspace.root / STORE, workspace.root / LOGS, SHIPPED / "workflow"
         self._ignored = [*map(Path, _SYSTEM), *ours]
         self._standard_library = Path(sysconfig.get_path("stdlib"))
-        self._read: dict[Path, str | None] = {}
+        self._read: dict[Path, str] = {}
         self._made: set[Path] = set()
         self._busy = threading.local()
         self.start_cell()
@@ -54,7 +54,7 @@ class Recorder:
     def dependencies(self) -> Dependencies:
         used = Dependencies(self._libraries())
         for path, found in sorted(self._read.copy().items()):
-            if found is None or path in self._made or not path.exists():
+            if not found or path in self._made or not path.exists():
                 continue
             if path.is_relative_to(PACKAGE):
                 used.models[str(path.relative_to(PACKAGE))] = found

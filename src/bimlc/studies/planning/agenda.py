@@ -16,6 +16,7 @@ class Agenda:
     def __init__(self, cores: int | None) -> None:
         self.plans: list[Plan] = []
         self.batches: list[Batch] = []
+        self.imports: list[Cell] = []  # of methods that were computed elsewhere
         self._cores = cores
         self._taken: set[Path] = set()
 
@@ -23,7 +24,9 @@ class Agenda:
         store = Store(plan.workspace)
         missing = [cell for series in plan.own_series for cell in store.missing(series)]
         self.plans.append(plan)
-        self.batches += make_batches(plan, list(filter(self._take, missing)), self._cores)
+        new = list(filter(self._take, missing))
+        self.imports += [cell for cell in new if cell.series.elsewhere]
+        self.batches += make_batches(plan, [c for c in new if not c.series.elsewhere], self._cores)
 
     def _take(self, cell: Cell) -> bool:
         is_new = cell.path not in self._taken

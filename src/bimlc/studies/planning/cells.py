@@ -4,7 +4,6 @@ A cell's key holds only what can change its predictions. The code that it ran is
 so that reference results can stand in on any machine; the store checks that apart.
 """
 
-import json
 from dataclasses import MISSING, dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +13,7 @@ from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.metrics.table import METRICS
 from bimlc.evaluation.recipe import Params, Recipe, SplitRule
 from bimlc.files import digest
-from bimlc.studies.workspace import FOLDS, LOGS, STORE, slug
+from bimlc.studies.workspace import FOLDS, LOGS, STORE, folder_name, slug
 
 # Raise it when a change to `evaluation` changes predictions. Every cell is then fitted again.
 KEY_VERSION = 1
@@ -52,6 +51,14 @@ class Task:
 
 
 @dataclass(frozen=True)
+class Elsewhere:
+    """Where the scores of a method that is not fitted here are, and what counts as predicted."""
+
+    folder: str
+    threshold: float
+
+
+@dataclass(frozen=True)
 class Series:
     """The cells that differ only in their fold."""
 
@@ -65,6 +72,7 @@ class Series:
     tune_thresholds: bool = False
     own_metrics: dict[str, Metric] = field(default_factory=dict)
     checkouts: list[str] = field(default_factory=list)  # where its uninstalled packages are found
+    elsewhere: Elsewhere | None = None
 
     # These change no prediction.
     scored_at_once: list[str] | None = None  # the metrics to keep in the predictions' place
@@ -74,6 +82,12 @@ class Series:
     @property
     def dataset(self) -> str:
         return self.task.data.name
+
+    @property
+    def subfolder(self) -> Path:
+        """Of its folds' files, as they are exported and as another program's scores come back."""
+        names = [self.dataset, self.setting] if self.setting else [self.dataset]
+        return Path(*map(folder_name, names))
 
     @property
     def metrics(self) -> dict[str, Metric]:
@@ -96,6 +110,7 @@ class Series:
             "select_by": sorted(metric.identity for metric in self.selectors),
             "tune_thresholds": self.tune_thresholds,
             "checkouts": self.checkouts,
+            "elsewhere": self.elsewhere and [*vars(self.elsewhere).values(), str(self.subfolder)],
         }
         return digest(KEY_VERSION, {name: part for name, part in parts.items() if part})
 
@@ -123,11 +138,6 @@ class Cell:
 
 def cell_name(dataset: str, method: str, key: str, fold: int) -> Path:
     return Path(slug(dataset), slug(method), f"{fold}-{key}.npz")
-
-
-def spell_setting(setting: Params) -> str:
-    spelled = {key: v if isinstance(v, str) else json.dumps(v) for key, v in setting.items()}
-    return ";".join(f"{key}={value}" for key, value in sorted(spelled.items()))
 
 
 def _without_defaults(description: Any) -> dict[str, Any]:

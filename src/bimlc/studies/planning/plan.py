@@ -1,16 +1,21 @@
 """Turn a study into series of cells."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, fields, replace
 
+from pydantic import ValidationError
+
+from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.errors import ConfigError
-from bimlc.evaluation.recipe import Recipe, SplitRule, grid_points
+from bimlc.evaluation.recipe import Grid, Params, Recipe, SplitRule
 from bimlc.studies.config.import_paths import checkouts_of, estimator_paths
 from bimlc.studies.config.papers import paper_reports
 from bimlc.studies.config.sections import (
+    SWEPT_PROTOCOL,
     Config,
     Method,
+    OwnData,
     OwnMetric,
     Protocol,
     Study,
@@ -18,12 +23,10 @@ from bimlc.studies.config.sections import (
     Variation,
     metric_table,
 )
-from bimlc.studies.planning.cells import Input, Series, Task, spell_setting
+from bimlc.studies.planning.cells import Elsewhere, Input, Series, Task
 from bimlc.studies.planning.inputs import own_input, public_input
 from bimlc.studies.planning.reference import Loans, find_loans
 from bimlc.studies.workspace import Workspace
-
-_PROTOCOL_SETTINGS = ("seed", "scale")  # any other swept key is the estimator's parameter
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Plan:
     name: str
     study: Study
     methods: dict[str, Method]
+    own_data: dict[str, OwnData]
     own_metrics: dict[str, OwnMetric]
     shows_tuned: bool
     series: list[Series]
@@ -68,23 +72,25 @@ def make_plan(config: Config, name: str, workspace: Workspace) -> Plan:
     paper_allows = study.paper is None or paper_reports()[study.paper].shows_tuned
     shows_tuned = study.protocol.tune_thresholds and paper_allows
     loans = find_loans(study, series, shows_tuned)
-    return Plan(name, study, methods, own_metrics, shows_tuned, series, loans, workspace)
+    own_data = {name: own for name, own in config.datasets.items() if name in study.datasets}
+    return Plan(name, study, methods, own_data, own_metrics, shows_tuned, series, loans, workspace)
 
 
 def make_recipe(
-    method: Method, dataset: str, protocol: Protocol, sweep: Sweep | None = None
+    method: Method,
+    dataset: str,
+    protocol: Protocol,
+    other_grid: Grid | None = None,
+    swept: Collection[str] = (),
 ) -> Recipe:
     """A parameter that is fixed or swept leaves the grid."""
     variation = method.per_dataset.get(dataset, Variation())
     params = method.params | variation.params
-    grids = (sweep and sweep.grid, variation.grid, method.grid)
-    grid = next(grid for grid in grids if isinstance(grid, dict))
-    given = params.keys() | (sweep.settings.keys() if sweep else set())
-    grid = {name: values for name, values in grid.items() if name not in given}
+    grid = next(grid for grid in (other_grid, variation.grid, method.grid) if grid is not None)
+    grid = {name: values for name, values in grid.items() if name not in {*params, *swept}}
     at_most: dict[str, str] = {name: size for name, size in method.at_most.items() if name in grid}
-    return Recipe(
-        method.estimator, params, grid, at_most, protocol.scale, protocol.impute, protocol.seed
-    )
+    steps = protocol.model_dump(include={field.name for field in fields(Recipe)})
+    return Recipe(method.estimator, params, grid, at_most, **steps)
 
 
 def make_split_rule(protocol: Protocol, n_rows: int) -> SplitRule:
@@ -101,45 +107,66 @@ def make_split_rule(protocol: Protocol, n_rows: int) -> SplitRule:
         rule = replace(rule, test_share=protocol.test_share)
     if protocol.sample_above is not None and n_rows > protocol.sample_above:
         rule = replace(rule, sample_rows=protocol.sample_rows)
-    return replace(rule, n_splits=protocol.n_splits)
+    return replace(rule, n_splits=protocol.n_splits, n_repeats=protocol.n_repeats)
 
 
 def _input(config: Config, study: str, dataset: str, workspace: Workspace) -> Input:
     own, protocol = config.datasets.get(dataset), config.studies[study].protocol
     is_predefined = protocol.splits == "predefined"
-    if is_predefined != bool(own and (own.test_path or (is_predefined and own.holds_split()))):
+    if not own:
+        if is_predefined and not catalogue()[dataset].test_rows:
+            raise ConfigError(f"{dataset} has no published split. Use folds for it.")
+        return public_input(dataset)
+    if is_predefined != bool(own.test_path or (is_predefined and own.holds_split())):
         raise ConfigError(
             f"In the study {study!r}, `splits: predefined` and a `test_path` for {dataset!r} "
             "need each other, unless a .mat file holds the split. Give both, or neither."
         )
-    return own_input(dataset, own, protocol.impute, workspace) if own else public_input(dataset)
+    return own_input(dataset, own, protocol.impute, workspace)
 
 
 def _series(config: Config, study: Study, sweep: Sweep, data: Input, name: str) -> Iterator[Series]:
     method, metrics = config.methods[name], metric_table(config.metrics)
-    for setting in grid_points(sweep.settings):
-        changes = {key: value for key, value in setting.items() if key in _PROTOCOL_SETTINGS}
-        swept = {key: value for key, value in setting.items() if key not in changes}
-        protocol = study.protocol.model_copy(update=changes)
+    for setting, changes in sweep.points():
+        swept = {key: value for key, value in changes.items() if key not in SWEPT_PROTOCOL}
+        protocol = _changed(study.protocol, {k: v for k, v in changes.items() if k not in swept})
         rule = make_split_rule(protocol, n_rows=data.shape[0])
-        recipe = make_recipe(method, data.name, protocol, sweep)
+        if protocol.splits == "predefined" and not data.origin:
+            rule = replace(rule, test_rows=catalogue()[data.name].test_rows)
+        recipe = make_recipe(method, data.name, protocol, sweep.grid, swept)
         select_by = protocol.select_by if sweep.select_by is None else sweep.select_by
         if not select_by and any(len(values) > 1 for values in recipe.grid.values()):
             select_by = [study.rank_by]
-        can_tune = method.has_scores and bool(select_by) and not (sweep.settings or sweep.name)
-        batch = sweep.splits_per_job or protocol.splits_per_job
+        can_tune = method.estimator and method.has_scores and select_by and not setting
+        n_folds, batch = (
+            rule.n_splits * rule.n_repeats,
+            sweep.splits_per_job or protocol.splits_per_job,
+        )
         yield Series(
             Task(data, rule),
             name,
-            spell_setting(setting | sweep.marks),
-            min(rule.n_splits, sweep.first_splits or rule.n_splits),
+            setting,
+            min(n_folds, sweep.first_splits or n_folds),
             recipe,
             swept,
             list(select_by),
-            tune_thresholds=protocol.tune_thresholds and can_tune,
+            tune_thresholds=protocol.tune_thresholds and bool(can_tune),
             own_metrics={m: metrics[m] for m in study.metrics + select_by if m in config.metrics},
-            checkouts=checkouts_of(estimator_paths([vars(recipe), swept])),
+            checkouts=checkouts_of(filter(None, estimator_paths([vars(recipe), swept]))),
+            elsewhere=Elsewhere(method.predictions, method.threshold)
+            if method.predictions
+            else None,
             scored_at_once=None if protocol.keep_predictions else study.metrics,
             max_seconds=sweep.max_seconds,
             folds_a_batch=batch.get(data.name) if isinstance(batch, dict) else batch,
         )
+
+
+def _changed(protocol: Protocol, changes: Params) -> Protocol:
+    try:
+        return Protocol.model_validate(protocol.model_dump() | changes)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise ConfigError(
+            f"A sweep's {problem['loc'][0]} is {problem['input']!r}. {problem['msg']}."
+        ) from None

@@ -39,6 +39,11 @@ def find_loans(study: Study, all_series: list[Series], shows_tuned: bool) -> Loa
             loans.lenders[series.dataset, series.method, series.setting] = lender
         elif obstacles:
             loans.refusals[series.method] = max(obstacles.values())
+        elif any(series.method in about.methods for about in shipped.values()):
+            place = f"{series.dataset} at {series.setting}" if series.setting else series.dataset
+            loans.refusals.setdefault(
+                series.method, f"the reference has no result of it on {place}"
+            )
     return loans
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from bimlc.errors import UserError
 from bimlc.files import write_text
-from bimlc.studies.config.sections import Method, OwnMetric, Study
+from bimlc.studies.config.sections import Method, OwnData, OwnMetric, Study
 from bimlc.studies.planning.cells import Origin
 
 FORMAT = 2
@@ -35,6 +35,7 @@ class DataRecord(BaseModel):
 
 class MethodRecord(Method):
     settings: list[str]
+    digest: str = ""  # of its definition, and of all the code and files that it used
     # What it imported or opened: libraries with their versions, and files with their fingerprints.
     libraries: dict[str, str] = Field(default_factory=dict)
     files: dict[str, str] = Field(default_factory=dict)
@@ -65,11 +66,13 @@ class About(BaseModel):
     name: str
     study: Study
     tuned: bool
+    own_data: dict[str, OwnData] = {}
     metrics: dict[str, OwnMetric] = {}
     methods: dict[str, MethodRecord]
     datasets: dict[str, DataRecord]
     holes: list[Hole] = []
     borrowed: list[tuple[str, str]] = []  # a data set and a method
+    not_borrowed: dict[str, str] = {}  # a method → why the reference could not lend it
     provenance: dict[str, list[str]] = {}
     series: list[SeriesRecord] = []  # none in format 1
 

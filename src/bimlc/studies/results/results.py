@@ -155,12 +155,13 @@ class Results:
         return find_collapses(self.about, self.fits)
 
     def winner(self) -> tuple[str, str] | None:
-        """The method and setting with the best mean by the study's `rank_by`."""
+        """Of the methods that are fitted here, the one and its setting with the best mean."""
         metric = self.ranked_by
         merits = {
             (method, setting): metric.sign * self.means([method], metric.name, setting).mean()
             for setting in self.main_settings
             for method in self.methods(setting)
+            if self.about.methods[method].estimator
         }
         complete = [entrant for entrant, merit in merits.items() if not np.isnan(merit)]
         return max(complete, key=merits.__getitem__, default=None)

@@ -5,6 +5,7 @@ from functools import cache
 from statistics import mean
 
 from bimlc.archives import load_header
+from bimlc.files import digest
 from bimlc.studies.config.sections import metric_table
 from bimlc.studies.execution.cell_file import Receipt, load_outcome
 from bimlc.studies.execution.store import Store
@@ -62,11 +63,13 @@ class _Scorer:
             name=plan.name,
             study=plan.study,
             tuned=plan.shows_tuned,
+            own_data=plan.own_data,
             metrics=plan.own_metrics,
             methods={name: self._describe_method(name) for name in plan.methods},
             datasets=self._describe_data(),
             holes=self._holes,
             borrowed=[column for column in borrowed if column not in holes],
+            not_borrowed=plan.loans.refusals,
             provenance={name: sorted(values) for name, values in provenance.items()},
             series=self._records,
         )
@@ -129,9 +132,10 @@ class _Scorer:
         return MethodRecord(
             **method.model_dump(exclude={"label"}),
             label=method.label or name,
+            digest=digest(method.model_dump(), sorted({one.digest() for one in used})),
             settings=list(dict.fromkeys(settings)),
             libraries={k: v for dependencies in used for k, v in dependencies.libraries.items()},
-            files={k: v for dependencies in used for k, v in dependencies.files.items()},
+            files={k: v for dependencies in used for k, v in dependencies.files.items() if v},
         )
 
     def _describe_data(self) -> dict[str, DataRecord]:
@@ -152,7 +156,7 @@ def _record(series: Series, fits: Rows, receipts: list[Receipt]) -> SeriesRecord
         setting=series.setting,
         key=series.key,
         n_folds=series.n_folds,
-        seconds=round(mean(seconds), 3) if seconds else 0,
+        seconds=round(mean(seconds), 3) if seconds and not series.elsewhere else 0,
         max_seconds=series.max_seconds,
         made_with=sorted({receipt.dependencies.digest() for receipt in receipts}),
     )

@@ -2,18 +2,25 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import cycle, islice
+from itertools import cycle
 from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
 
+from bimlc.plain_text import one_line
+
 # Okabe and Ito's palette, which readers with any colour vision can tell apart.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-_MARKERS = "osD^vP*X<>hp"
+_MARKERS = "osD^vP*X<>hpd12"
+_DASHES = ("-", "--", ":", "-.")
+COLUMN_INCHES = 3.15  # fits a column of a two-column article
+PAGE_INCHES = 6.5
 _STYLE: Any = {
-    "font.size": 9,
-    "axes.titlesize": 9,
+    "font.size": 7.5,
+    "axes.titlesize": 7.5,
+    "lines.linewidth": 1,
+    "lines.markersize": 4,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.frameon": False,
@@ -34,9 +41,24 @@ def panels(n_rows: int, n_columns: int, width: float, height: float) -> tuple[Fi
 
 
 def looks(names: list[str]) -> dict[str, dict[str, Any]]:
-    """A colour and a marker for each name."""
-    pairs = islice(zip(cycle(_COLOURS), cycle(_MARKERS)), len(names))
-    return {name: {"color": c, "marker": m} for name, (c, m) in zip(names, pairs, strict=True)}
+    """A colour for each name, and a marker and dashes, which tell them apart in grey too."""
+    styles = zip(names, cycle(_COLOURS), cycle(_MARKERS), cycle(_DASHES))
+    return {name: {"color": c, "marker": m, "linestyle": d} for name, c, m, d in styles}
+
+
+def shortened(name: str, most: int = 22) -> str:
+    return one_line(name if len(name) <= most else f"{name[: most - 1]}…")
+
+
+def legend_above(figure: Figure, axes: Any) -> None:
+    handles, labels = axes.get_legend_handles_labels()
+    n_columns = max(1, min(len(labels), 40 // (max(map(len, labels), default=0) + 5)))
+    figure.legend(handles, labels, loc="outside upper center", ncols=n_columns, columnspacing=1)
+
+
+def legend_label(name: str) -> str:
+    """matplotlib hides a label that starts with an underscore."""
+    return f" {shortened(name)}"
 
 
 def plain_log_axis(axis: Any) -> None:

@@ -1,0 +1,42 @@
+"""The rows of one fold as a method gets them. An experiment may thin or spoil the training rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import RandomState
+
+from bimlc.datasets.dataset import Dataset, take_labels, take_rows
+from bimlc.evaluation.folds import Folds, Role
+from bimlc.evaluation.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class FoldData:
+    training: Dataset  # with the validation rows
+    training_rows: np.ndarray
+    is_validation: np.ndarray
+    test: Dataset
+    test_rows: np.ndarray
+
+
+def fold_data(recipe: Recipe, data: Dataset, folds: Folds, fold: int) -> FoldData:
+    """The draws depend on the seed and the fold alone. So all methods get the same rows and
+    labels, and what a smaller share or rate picks, a larger one picks too."""
+    data, rng = take_labels(data, folds.labels), RandomState([recipe.seed, fold])
+    fit, validation = (
+        _share_of(folds.rows_for(fold, role), recipe.training_share, rng)
+        for role in (Role.FIT, Role.VALIDATION)
+    )
+    rows, test_rows = np.union1d(fit, validation), folds.rows_for(fold, Role.TEST)
+    if recipe.hidden_labels or recipe.flipped_labels:
+        is_hidden = rng.random_sample(data.Y.shape) < recipe.hidden_labels
+        is_flipped = rng.random_sample(data.Y.shape) < recipe.flipped_labels
+        spoilt = replace(data, Y=np.where(is_hidden, 0, data.Y) ^ is_flipped)
+    else:
+        spoilt = data
+    training, test = take_rows(spoilt, rows), take_rows(data, test_rows)
+    return FoldData(training, rows, np.isin(rows, validation), test, test_rows)
+
+
+def _share_of(rows: np.ndarray, share: float, rng: RandomState) -> np.ndarray:
+    return rng.permutation(rows)[: max(round(share * len(rows)), 1)]

@@ -1,0 +1,1 @@
+"""Tables for LaTeX, which need only the booktabs package."""

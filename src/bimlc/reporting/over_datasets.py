@@ -1,0 +1,87 @@
+"""The tests over a study's data sets, as tables and diagrams."""
+
+from itertools import combinations
+
+import numpy as np
+
+from bimlc.evaluation.statistics import LEVEL, friedman_p_value, holm, signed_rank_p_value
+from bimlc.reporting.document import Entry, Part, Row, Table
+from bimlc.reporting.figures.diagrams import diagrams
+from bimlc.reporting.ranks import method_ranks, ranking
+from bimlc.reporting.wording import setting_phrase
+from bimlc.studies.results.results import Results
+
+Pair = tuple[str, str]
+
+_FEWEST_DATASETS = 3
+
+
+def over_datasets(results: Results, setting: str) -> Part:
+    """Mean ranks by every metric with Friedman's test, and the pairs by the main metric."""
+    ranked = {metric: method_ranks(results, metric, setting) for metric in results.study.metrics}
+    ranked = {metric: ranks for metric, ranks in ranked.items() if len(ranks) >= _FEWEST_DATASETS}
+    if results.study.rank_by not in ranked or len(results.methods(setting)) < 2:
+        return Part()
+    pairs = pair_p_values(results, setting)
+    different = {frozenset(pair) for pair, p_value in pairs.items() if p_value < LEVEL}
+    return Part(
+        tables=[_rank_table(results, setting, ranked), _pair_table(results, setting, pairs)],
+        plots=diagrams(results, setting, different),
+    )
+
+
+def leads(results: Results, pair: Pair, setting: str) -> dict[str, float]:
+    """How far the first method's mean is ahead by `rank_by`, on each data set that both have."""
+    means = results.ranked_by.sign * results.means(list(pair), results.study.rank_by, setting)
+    gaps = zip(results.datasets, (means[:, 0] - means[:, 1]).round(9).tolist(), strict=True)
+    return {dataset: gap for dataset, gap in gaps if not np.isnan(gap)}
+
+
+def pair_p_values(results: Results, setting: str) -> dict[Pair, float]:
+    """Wilcoxon's test with Holm's correction: against `compare_to`, or else of all pairs."""
+    methods, own = results.methods(setting), results.study.compare_to
+    pairs = list(combinations(methods, 2))
+    if own in methods:
+        pairs = [(own, method) for method in methods if method != own]
+    found = (np.array([*leads(results, pair, setting).values()]) for pair in pairs)
+    return dict(zip(pairs, holm(list(map(signed_rank_p_value, found))), strict=True))
+
+
+def _rank_table(results: Results, setting: str, ranked: dict[str, np.ndarray]) -> Table:
+    methods, means = results.methods(setting), [ranks.mean(axis=0) for ranks in ranked.values()]
+    rows: list[Row] = []
+    for method, _ in ranking(results, setting):
+        j = methods.index(method)
+        entries = (Entry(f"{m[j]:.1f}", "best" if m[j] == m.min() else "") for m in means)
+        rows.append([results.label(method), *entries])
+    return Table(
+        "mean-ranks",
+        f"Mean ranks{setting_phrase(setting)}",
+        ["Method", *(results.metrics[metric].label for metric in ranked)],
+        rows,
+        "1 is best, and a method without a result on a data set ranks last there. A small p says "
+        "that the methods do not all rank alike.",
+        footer=[["Friedman's p", *(f"{friedman_p_value(r):.0e}" for r in ranked.values())]],
+    )
+
+
+def _pair_table(results: Results, setting: str, pairs: dict[Pair, float]) -> Table:
+    rows: list[Row] = []
+    for pair, p_value in sorted(pairs.items(), key=lambda entry: entry[1]):
+        signs = np.sign([*leads(results, pair, setting).values()]).tolist()
+        counts = "/".join(str(signs.count(sign)) for sign in (1, 0, -1))
+        verdict = Entry(f"{p_value:.2g}", "best" if p_value < LEVEL else "")
+        rows.append([*map(results.label, pair), counts, verdict])
+    least = min(len(pairs) * 2 * 0.5 ** len(results.datasets), 1)
+    hopeless = f"With so few data sets for so many pairs, no p can be under {least:.2g}."
+    return Table(
+        "rank-pairs",
+        f"Pairs over the data sets, by {results.ranked_by.label}{setting_phrase(setting)}",
+        ["Method", "Against", "Ahead/level/behind", "Adjusted p"],
+        rows,
+        "Wilcoxon's signed-rank test on the means of the data sets that both methods finished, "
+        "with Holm's correction over these pairs.",
+        [hopeless] if least >= LEVEL else [],
+        text_columns=2,
+        folded=results.study.compare_to not in results.methods(setting),
+    )

@@ -1,0 +1,65 @@
+"""Where the method that a study is about, its `compare_to`, wins and loses, and by how much."""
+
+from statistics import fmean
+
+import numpy as np
+
+from bimlc.evaluation.statistics import LEVEL
+from bimlc.reporting.document import Part
+from bimlc.reporting.over_datasets import leads, pair_p_values
+from bimlc.reporting.ranks import ranking
+from bimlc.reporting.significance import column_marks
+from bimlc.reporting.wording import gap_text, listed, setting_phrase
+from bimlc.studies.results.results import Results
+
+
+def own_method_part(results: Results, setting: str) -> Part:
+    own, order = results.study.compare_to or "", [name for name, _ in ranking(results, setting)]
+    if own not in order:
+        return Part()
+    gaps = {rival: leads(results, (own, rival), setting) for rival in order if rival != own}
+    if not (gaps := {rival: found for rival, found in gaps.items() if found}):
+        return Part()
+    opening = (
+        f"{results.label(own)} is number {order.index(own) + 1} of {len(order)} by "
+        f"{results.ranked_by.label}{setting_phrase(setting)}."
+    )
+    findings = [f"{opening} {_by_rival(results, own, setting, gaps)}"]
+    if len(results.datasets) > 1:
+        findings.append(_by_dataset(results, own, gaps))
+    return Part(findings)
+
+
+def _by_rival(results: Results, own: str, setting: str, gaps: dict[str, dict[str, float]]) -> str:
+    if len(results.datasets) > 1:
+        opening, p_values = "On average over the data sets, it", pair_p_values(results, setting)
+        clear = {rival for (_, rival), p_value in p_values.items() if p_value < LEVEL}
+    else:
+        opening, metric = "It", results.study.rank_by
+        clear = {r for r in gaps if any(column_marks(results, r, own, metric, setting).values())}
+    means = {results.label(rival): fmean(found.values()) for rival, found in gaps.items()}
+    sides = _sides(results, means, "ahead of", "level with", "behind")
+    names = listed(results.label(rival) for rival in gaps if rival in clear)
+    verdict = f"Against {names}, that is significant." if clear else "None of that is significant."
+    return f"{opening} is {sides}. {verdict}"
+
+
+def _by_dataset(results: Results, own: str, gaps: dict[str, dict[str, float]]) -> str:
+    nearest = {}
+    for dataset in results.datasets:
+        if found := {rival: known[dataset] for rival, known in gaps.items() if dataset in known}:
+            best = min(found, key=found.__getitem__)
+            nearest[f"{results.label(best)} on {dataset}"] = found[best]
+    sides = _sides(results, nearest, "beats", "equals", "loses to")
+    return f"Held against the best rival on each data set, {results.label(own)} {sides}."
+
+
+def _sides(results: Results, gaps: dict[str, float], *verbs: str) -> str:
+    """Such as "ahead of A (+2.0 points) and B (+0.3 points); behind C (−1.1 points)"."""
+    phrases = []
+    for verb, sign in zip(verbs, (1, 0, -1), strict=True):
+        own = {name: gap for name, gap in gaps.items() if np.sign(gap) == sign}
+        named = (f"{n} ({gap_text(g, results.ranked_by)})" if sign else n for n, g in own.items())
+        if own:
+            phrases.append(f"{verb} {listed(named)}")
+    return "; ".join(phrases)

@@ -1,0 +1,23 @@
+"""Methods in order, over a study's data sets."""
+
+import numpy as np
+
+from bimlc.evaluation.statistics import ranks
+from bimlc.studies.results.results import Results
+
+
+def method_ranks(
+    results: Results, metric: str, setting: str, methods: list[str] | None = None
+) -> np.ndarray:
+    """Of shape (data sets with a result, methods). By default, among all at that setting."""
+    means = results.means(methods or results.methods(setting), metric, setting)
+    return ranks(results.metrics[metric].sign * means[~np.isnan(means).all(axis=1)].round(9))
+
+
+def ranking(results: Results, setting: str) -> list[tuple[str, float]]:
+    """Methods and their mean ranks by the study's `rank_by`, the best first."""
+    ranked = method_ranks(results, results.study.rank_by, setting)
+    if not len(ranked):
+        return []
+    pairs = zip(results.methods(setting), ranked.mean(axis=0), strict=True)
+    return sorted(pairs, key=lambda pair: pair[1])

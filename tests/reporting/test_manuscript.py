@@ -1,0 +1,151 @@
+"""What a researcher takes from a report: marks, tests, tables and figures."""
+
+import re
+from itertools import product
+
+import numpy as np
+import pytest
+from support import compile_latex
+
+from bimlc.reporting.document import as_entry
+from bimlc.reporting.latex.tables import manuscript_latex
+from bimlc.reporting.manuscript import configured_manuscripts
+from bimlc.reporting.over_datasets import pair_p_values
+from bimlc.reporting.render import compose
+from bimlc.reporting.significance import column_marks
+from bimlc.studies.config.sections import Study
+from bimlc.studies.results.about import About, DataRecord, MethodRecord
+from bimlc.studies.results.frames import FIT_COLUMNS, SCORE_COLUMNS, make_frame
+from bimlc.studies.results.results import Results
+
+METRICS = ["micro_f1", "hamming_loss", "coverage"]
+DATA = {"rows": 99, "features": 1, "text_columns": 0, "labels": 3, "cardinality": 1, "content": ""}
+DATA |= {"test_share": 0.2, "splits": "", "positive_shares": [], "credit": "", "notices": []}
+
+
+def results(levels, datasets=6, noise=0.01, **study):
+    """Each method scores about its level, plus 0.01 for each swept setting before this one."""
+    names = [f"set {j}" for j in range(datasets)] if isinstance(datasets, int) else datasets
+    study = Study(datasets=names, methods=list(levels), metrics=METRICS, compare_to="mine", **study)
+    settings = ["", *(setting for sweep in study.sweeps for setting, _ in sweep.points())]
+    scores, fits = [], []
+    for number, (method, level) in enumerate(levels.items()):
+        rng = np.random.default_rng(number)
+        for dataset, (step, setting), fold in product(names, enumerate(settings), range(5)):
+            key, value = [dataset, method, setting, "", fold], rng.normal(level + step / 100, noise)
+            scores += [[*key, metric, value] for metric in METRICS]
+            fits.append([*key, "{}", "", "", 1, 0, '{"predicted_labels": 1}'])
+    methods = {name: MethodRecord(estimator="a.B", settings=settings) for name in levels}
+    methods["mine"] = methods["mine"].model_copy(update={"latex": r"\textsc{Mine}$_\alpha$"})
+    data = dict.fromkeys(names, DataRecord(**DATA))
+    about = About(name="s", study=study, tuned=False, methods=methods, datasets=data)
+    return Results(about, make_frame(scores, SCORE_COLUMNS), make_frame(fits, FIT_COLUMNS))
+
+
+def crowd(n_methods):
+    return {"mine": 0.69} | {f"Method number {j}": 0.5 - j / 100 for j in range(n_methods - 1)}
+
+
+def column(report, table, method):
+    (found,) = (one for one in report.tables if one.name == table)
+    texts = (
+        as_entry(row[found.header.index(method)]).text for row in found.rows + found.footer[:1]
+    )
+    return [re.sub(r" ± \S+", "", text) for text in texts]
+
+
+def test_a_columns_marks_do_not_depend_on_the_other_columns():
+    two, many = ({"mine": 0.69, "close": 0.66} | more for more in ({}, crowd(14)))
+    few, all_ = (compose(results(levels)) for levels in (two, many))
+    assert column(few, "micro-f1", "close") == column(all_, "micro-f1", "close")
+    assert 0 < "".join(column(few, "micro-f1", "close")).count("▼") < 6
+    assert column(all_, "micro-f1", "Method number 0")[-1] == "0/0/6"
+    assert column(all_, "hamming-loss", "Method number 0")[-1] == "6/0/0"
+
+
+def test_the_config_chooses_the_test_and_the_correction():
+    def n_marks(**tests):
+        found = results({"mine": 0.69, "close": 0.67}, datasets=30, tests=tests)
+        return sum(map(bool, column_marks(found, "close", "mine", "micro_f1", "").values()))
+
+    assert n_marks(correction="bonferroni") <= n_marks() < n_marks(correction="none")
+    assert n_marks(correction="none") < n_marks(test="t", correction="none")
+    assert n_marks(test="wilcoxon", correction="none") == 0  # five folds cannot reach 5 %
+    report = compose(results(crowd(2), tests={"test": "t", "correction": "none"}))
+    assert "(paired t-test at the 5 % level, with no correction)" in report.tables[1].caption
+
+
+def test_ten_wins_of_ten_are_significant_among_any_rivals():
+    found = results(crowd(14) | {"close": 0.685}, datasets=10, noise=0.001)
+    assert pair_p_values(found, "")["mine", "close"] == pytest.approx(14 * 2 / 2**10)
+    assert len(pair_p_values(found.with_study(compare_to=None), "")) == 15 * 14 / 2
+
+
+def test_the_findings_say_where_the_method_wins_and_loses():
+    found = results({"mine": 0.6, "weak": 0.5, "strong": 0.65}, ["a", "b"], noise=0)
+    is_spoilt = (found.scores[["dataset", "method"]] == ["b", "strong"]).all(axis=1)
+    found.scores.loc[is_spoilt, "value"] = 0.58
+    assert compose(found).findings[:2] == [
+        "mine is number 1 of 3 by micro-F1. On average over the data sets, it is ahead of weak "
+        "(+10.0 points); behind strong (−1.5 points). None of that is significant.",
+        "Held against the best rival on each data set, mine beats strong on b (+2.0 points); "
+        "loses to strong on a (−5.0 points).",
+    ]
+
+
+def test_a_papers_table_has_the_chosen_columns_with_the_users_last():
+    table = {
+        "methods": ["mine", "b", "a"],
+        "metrics": METRICS[:2],
+        "percent": False,
+        "label": "t:x",
+    }
+    found = results(
+        {"mine": 0.6, "a": 0.5, "b": 0.4, "c": 0.3}, ["d"], noise=0, tables={"m": table}
+    )
+    text = manuscript_latex(*compose(found).manuscripts)
+    assert r"Data set & b & a & \textsc{Mine}$_\alpha$ \\" in text
+    assert r"d & 0.400$\pm$0.000 & 0.500$\pm$0.000 & \textbf{0.600$\pm$0.000} \\" in text
+    assert r"\emph{Hamming loss (lower is better)}" in text
+    assert len(re.search(r"\\caption\{(.*)\}\\label\{t:x\}", text)[1]) < 300
+
+
+@pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
+def test_tables_of_any_size_fit_the_page_and_lose_no_figure(columns, tmp_path, pdflatex):
+    long_names = ["WWW_" * 12, "a data set with a very long name, as files have (2).csv", "猫と犬"]
+    texts = []
+    for n_methods, datasets in [
+        (2, 1),
+        (3, 10),
+        (6, 6),
+        (15, 3),
+        (15, 10),
+        (7, 40),
+        (9, long_names),
+    ]:
+        found = results(crowd(n_methods), datasets, tables={"main": {}})
+        texts.append(manuscript_latex(*configured_manuscripts(found, [])))
+        assert texts[-1].count(r"$\pm$") - 1 == n_methods * len(found.datasets) * len(METRICS)
+    assert r"\begin{table}" in texts[0]
+    assert "Method & set 0" in texts[3]
+    assert compile_latex(pdflatex, tmp_path, texts, columns) == ""
+
+
+def test_each_experiment_gets_a_figure_one_column_wide_with_its_scores():
+    sweeps = [
+        {"methods": ["mine", "other"], "settings": {"training_share": [0.1, 0.5, 1]}},
+        {"methods": ["mine"], "settings": {"a": [1, 2], "b": [3, 4, 5]}},
+        {"methods": ["mine"], "variants": {"no x": {"x": 0}}},
+    ]
+    report = compose(results({"mine": 0.6, "other": 0.4, "third": 0.3}, 3, noise=0, sweeps=sweeps))
+    figures = {plot.name: plot.figure for plot in report.plots}
+    assert {figure.get_figwidth() for figure in figures.values()} == {3.15}
+    curve = figures["sweep-training-share"].axes[0].lines[1]
+    np.testing.assert_allclose(curve.get_xydata(), [[0.1, 41], [0.5, 42], [1, 43]])
+    heat = [text.get_text() for text in figures["sweep-a-b"].axes[0].texts]
+    assert heat == ["64.0", "65.0", "66.0", "67.0", "68.0", "69.0"]
+    assert figures["ablation-mine"].axes[0].lines[0].get_xdata() == pytest.approx([10])
+    for test in ("", "-nemenyi", "-bonferroni-dunn"):
+        assert (
+            "by micro-F1 over 3 data sets" in figures[f"critical-difference{test}"].get_suptitle()
+        )
