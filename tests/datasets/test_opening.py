@@ -44,6 +44,15 @@ def test_another_encoding_is_read_with_a_notice(tmp_path, encoding, text, tag):
     assert "UTF-8" not in said(read_dataset(path, "tags", encoding=encoding))
 
 
+@pytest.mark.parametrize(
+    "word", ["años", "José María", "Ñandú", "12 €", "it’s", "µg", "crème", "Tromsø"]
+)
+@pytest.mark.parametrize("form", ["x,tags\n1,{}\n", "id;city;tags\n1;Paris;{}\n2;Rome;\n"])
+def test_a_western_file_with_few_accents_is_windows_1252(tmp_path, word, form):
+    path = write(tmp_path, "a.csv", form.format(word), "cp1252")
+    assert read_dataset(path, "tags").label_names == [word]
+
+
 def test_a_given_encoding_is_obeyed(tmp_path):
     path = write(tmp_path, "a.csv", "x,tags\n1,Café\n", "mac_roman")
     assert read_dataset(path, "tags", encoding="mac_roman").label_names == ["Café"]

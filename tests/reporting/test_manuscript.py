@@ -87,7 +87,8 @@ def test_the_findings_say_where_the_method_wins_and_loses():
     found.scores.loc[is_spoilt, "value"] = 0.58
     assert compose(found).findings[:2] == [
         "mine is number 1 of 3 by micro-F1. On average over the data sets, it is ahead of weak "
-        "(+10.0 points); behind strong (−1.5 points). None of that is significant.",
+        "(+10.0 points); behind strong (−1.5 points). So few data sets cannot show whether that is "
+        "significant.",
         "Held against the best rival on each data set, mine beats strong on b (+2.0 points); "
         "loses to strong on a (−5.0 points).",
     ]
@@ -105,7 +106,7 @@ def test_a_papers_table_has_the_chosen_columns_with_the_users_last():
     )
     text = manuscript_latex(*compose(found).manuscripts)
     assert r"Data set & b & a & \textsc{Mine}$_\alpha$ \\" in text
-    assert r"d & 0.400$\pm$0.000 & 0.500$\pm$0.000 & \textbf{0.600$\pm$0.000} \\" in text
+    assert r"d & 0.400$_{\pm0.000}$ & 0.500$_{\pm0.000}$ & \textbf{0.600}$_{\pm0.000}$ \\" in text
     assert r"\emph{Hamming loss (lower is better)}" in text
     assert len(re.search(r"\\caption\{(.*)\}\\label\{t:x\}", text)[1]) < 300
 
@@ -125,7 +126,7 @@ def test_tables_of_any_size_fit_the_page_and_lose_no_figure(columns, tmp_path, p
     ]:
         found = results(crowd(n_methods), datasets, tables={"main": {}})
         texts.append(manuscript_latex(*configured_manuscripts(found, [])))
-        assert texts[-1].count(r"$\pm$") - 1 == n_methods * len(found.datasets) * len(METRICS)
+        assert texts[-1].count(r"_{\pm") == n_methods * len(found.datasets) * len(METRICS)
     assert r"\begin{table}" in texts[0]
     assert "Method & set 0" in texts[3]
     assert compile_latex(pdflatex, tmp_path, texts, columns) == ""

@@ -108,14 +108,15 @@ def comparison_table(results: Results, metric: str, setting: str, departures: li
     brief = len(methods) > _MOST_WIDE_COLUMNS
     block = score_block(results, methods, results.metrics[metric], setting, brief)
     caption = f"Mean{'' if brief else ' ± standard deviation'} over {splits_phrase(results)}, "
-    caption += f"with the best in bold. {marks_phrase(results, [block])}"
+    caption += "with the best in bold."
+    caption += "".join(part.text for part in marks_phrase(results, [block]))
     short = PaperTable(metrics=[metric], label=f"tab:{name}")
     return Table(
         name,
         metric_title(results.metrics[metric], setting),
         ["Data set", *(column_title(results, method) for method in methods)],
         block.rows,
-        caption.strip(),
+        caption,
         protocol_notes(results) + departures + method_notes(results, methods),
         block.footer,
         folded=metric not in _leading_metrics(results),

@@ -29,7 +29,7 @@ class Manuscript:
     """A table as it goes into a paper. Its blocks have the same columns."""
 
     name: str
-    caption: str
+    caption: Row  # its parts, which are joined
     header: Row
     blocks: list[Block]
     label: str | None = None

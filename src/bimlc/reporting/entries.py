@@ -53,6 +53,10 @@ def method_notes(results: Results, methods: list[str]) -> list[str]:
     return notes + origin_notes(results, methods)
 
 
+def name_entry(results: Results, method: str) -> Entry:
+    return Entry(results.label(method), latex=results.about.methods[method].latex)
+
+
 def column_title(results: Results, method: str) -> str:
     """Its label, marked if its scores were not fitted in this run."""
     return results.label(method) + origin_mark(results, method)

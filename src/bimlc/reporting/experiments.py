@@ -1,12 +1,10 @@
 """Each sweep of a study as a figure, and each ablation as a table and a figure."""
 
 from collections import Counter
-from dataclasses import replace
 
 from bimlc.reporting.document import Block, Entry, Manuscript, Part, Row, Table
-from bimlc.reporting.entries import score_entries, splits_phrase
+from bimlc.reporting.entries import name_entry, score_entries, splits_phrase
 from bimlc.reporting.figures.sweeps import ablation_plot, curves, heat_maps
-from bimlc.reporting.manuscript import method_entry
 from bimlc.reporting.significance import BETTER, WORSE, column_marks, named_test
 from bimlc.reporting.wording import metric_title
 from bimlc.studies.config.sections import Sweep
@@ -53,7 +51,7 @@ def _ablation(results: Results, sweep: Sweep, method: str, name: str) -> Part:
         )
         return [heading, *(Entry(f"{e.text} {marks.get(d, '')}".strip()) for e, d in entries)]
 
-    whole = replace(method_entry(results, method), text=results.label(method))
+    whole = name_entry(results, method)
     rows = [row(whole, ""), *(row(variant, setting) for variant, setting in settings.items())]
     title = f"Ablation of {results.label(method)}"
     caption = (
@@ -62,6 +60,8 @@ def _ablation(results: Results, sweep: Sweep, method: str, name: str) -> Part:
         f"({named_test(results)})."
     )
     header = ["Variant", *results.datasets]
-    short = Manuscript(name, f"{title}. {caption}", [*header], [Block("", rows)], f"tab:{name}")
+    short = Manuscript(
+        name, ["Ablation of ", whole, f". {caption}"], [*header], [Block("", rows)], f"tab:{name}"
+    )
     table = Table(name, title, header, rows, caption, headline=True, manuscript=short)
     return Part(tables=[table], plots=[ablation_plot(results, method, settings, name)])

@@ -41,12 +41,12 @@ def manuscript(
     has_spread = table.deviation and results.study.protocol.splits != "predefined"
     spread = "Mean ± standard deviation" if has_spread else "Mean"
     usual = f"{opening}. {spread} over {splits_phrase(results)}, best in bold."
-    header: Row = ["Data set", *(method_entry(results, method) for method in methods)]
+    header: Row = ["Data set", *(_heading(results, method) for method in methods)]
     notes = origin_notes(results, methods)
     further = protocol_notes(results) + departures + method_notes(results, methods)
     return Manuscript(
         name,
-        f"{table.caption or usual} {marks_phrase(results, blocks)}".strip(),
+        [table.caption or usual, *marks_phrase(results, blocks)],
         header,
         blocks,
         table.label,
@@ -57,7 +57,7 @@ def manuscript(
     )
 
 
-def method_entry(results: Results, method: str) -> Entry:
+def _heading(results: Results, method: str) -> Entry:
     own, mark = results.about.methods[method].latex, origin_mark(results, method)
     return Entry(results.label(method) + mark, latex=own and own + latex_text(mark))
 

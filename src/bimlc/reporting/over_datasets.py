@@ -47,6 +47,11 @@ def pair_p_values(results: Results, setting: str) -> dict[Pair, float]:
     return dict(zip(pairs, holm(list(map(signed_rank_p_value, found))), strict=True))
 
 
+def least_p_value(results: Results, n_pairs: int) -> float:
+    """The adjusted p of a method that wins on every data set."""
+    return min(n_pairs * 2 * 0.5 ** len(results.datasets), 1)
+
+
 def _rank_table(results: Results, setting: str, ranked: dict[str, np.ndarray]) -> Table:
     methods, means = results.methods(setting), [ranks.mean(axis=0) for ranks in ranked.values()]
     rows: list[Row] = []
@@ -72,7 +77,7 @@ def _pair_table(results: Results, setting: str, pairs: dict[Pair, float]) -> Tab
         counts = "/".join(str(signs.count(sign)) for sign in (1, 0, -1))
         verdict = Entry(f"{p_value:.2g}", "best" if p_value < LEVEL else "")
         rows.append([*map(results.label, pair), counts, verdict])
-    least = min(len(pairs) * 2 * 0.5 ** len(results.datasets), 1)
+    least = least_p_value(results, len(pairs))
     hopeless = f"With so few data sets for so many pairs, no p can be under {least:.2g}."
     return Table(
         "rank-pairs",

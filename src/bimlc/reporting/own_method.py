@@ -6,7 +6,7 @@ import numpy as np
 
 from bimlc.evaluation.statistics import LEVEL
 from bimlc.reporting.document import Part
-from bimlc.reporting.over_datasets import leads, pair_p_values
+from bimlc.reporting.over_datasets import leads, least_p_value, pair_p_values
 from bimlc.reporting.ranks import ranking
 from bimlc.reporting.significance import column_marks
 from bimlc.reporting.wording import gap_text, listed, setting_phrase
@@ -40,7 +40,12 @@ def _by_rival(results: Results, own: str, setting: str, gaps: dict[str, dict[str
     means = {results.label(rival): fmean(found.values()) for rival, found in gaps.items()}
     sides = _sides(results, means, "ahead of", "level with", "behind")
     names = listed(results.label(rival) for rival in gaps if rival in clear)
-    verdict = f"Against {names}, that is significant." if clear else "None of that is significant."
+    if clear:
+        verdict = f"Against {names if gaps.keys() - clear else 'each'}, that is significant."
+    elif len(results.datasets) > 1 and least_p_value(results, len(gaps)) >= LEVEL:
+        verdict = "So few data sets cannot show whether that is significant."
+    else:
+        verdict = "None of that is significant."
     return f"{opening} is {sides}. {verdict}"
 
 
@@ -58,7 +63,11 @@ def _sides(results: Results, gaps: dict[str, float], *verbs: str) -> str:
     """Such as "ahead of A (+2.0 points) and B (+0.3 points); behind C (−1.1 points)"."""
     phrases = []
     for verb, sign in zip(verbs, (1, 0, -1), strict=True):
-        own = {name: gap for name, gap in gaps.items() if np.sign(gap) == sign}
+        own = {
+            name: gap
+            for name, gap in sorted(gaps.items(), key=lambda g: abs(g[1]))
+            if np.sign(gap) == sign
+        }
         named = (f"{n} ({gap_text(g, results.ranked_by)})" if sign else n for n, g in own.items())
         if own:
             phrases.append(f"{verb} {listed(named)}")

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bimlc.evaluation.metrics.metric import Metric
-from bimlc.reporting.document import Block, Row
-from bimlc.reporting.entries import score_entries
+from bimlc.reporting.document import Block, Entry, Row
+from bimlc.reporting.entries import name_entry, score_entries
 from bimlc.reporting.ranks import method_ranks
 from bimlc.reporting.significance import BETTER, WORSE, column_marks, named_test, tally
 from bimlc.reporting.wording import metric_title
@@ -35,12 +35,10 @@ def score_block(
     return Block(f"{metric_title(metric)} ({metric.better} is better)", rows, footer)
 
 
-def marks_phrase(results: Results, blocks: list[Block]) -> str:
+def marks_phrase(results: Results, blocks: list[Block]) -> list[Entry]:
     """For the caption; empty if nothing was tested."""
     base = results.study.compare_to
     if not base or not any(row[0] == _TALLY for block in blocks for row in block.footer):
-        return ""
-    return (
-        f"{BETTER}/{WORSE}: significantly better or worse than {results.label(base)} "
-        f"({named_test(results)})."
-    )
+        return []
+    opening = f" {BETTER}/{WORSE}: significantly better or worse than "
+    return [Entry(opening), name_entry(results, base), Entry(f" ({named_test(results)}).")]

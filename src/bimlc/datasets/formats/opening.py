@@ -18,6 +18,8 @@ from bimlc.datasets.formats.locations import only_member
 from bimlc.errors import DatasetError
 
 _CHUNK_BYTES = 1 << 20
+# A few accents fit many encodings about equally well, and this one is by far the most common.
+_FAVOUR = {"cp1252": 3}
 _ENCODING_REMEDY = "name its encoding, as in --encoding cp1252, or save it as UTF-8"
 
 
@@ -87,12 +89,14 @@ class DataFile:
         return name
 
     def _detect_encoding(self) -> str:
-        found = chardet.detect(
+        guesses = chardet.detect_all(
             self._sample(),
             encoding_era=chardet.EncodingEra.MODERN_WEB,
             max_bytes=2 * _CHUNK_BYTES,
             compat_names=False,
+            ignore_threshold=True,
         )
+        found = max(guesses, key=lambda g: g["confidence"] * _FAVOUR.get(g["encoding"] or "", 1))
         return found["encoding"] or "utf-8"  # it names none for text with control characters
 
     def _sample(self) -> bytes:

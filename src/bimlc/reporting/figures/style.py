@@ -52,7 +52,7 @@ def shortened(name: str, most: int = 22) -> str:
 
 def legend_above(figure: Figure, axes: Any) -> None:
     handles, labels = axes.get_legend_handles_labels()
-    n_columns = max(1, min(len(labels), 40 // (max(map(len, labels), default=0) + 5)))
+    n_columns = max(1, min(len(labels), 52 // (max(map(len, labels), default=0) + 5)))
     figure.legend(handles, labels, loc="outside upper center", ncols=n_columns, columnspacing=1)
 
 

@@ -1,6 +1,7 @@
 """The figures of an experiment: curves for one setting, heat maps for two, and an ablation."""
 
 from math import ceil
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -96,7 +97,7 @@ def ablation_plot(results: Results, method: str, settings: dict[str, str], name:
             **look | {"linestyle": ""},
         )
     axes.axvline(0, color="0.5", lw=0.7)
-    axes.set_yticks(range(len(settings)), map(shortened, settings))
+    axes.set_yticks(range(len(settings)), (fill(shortened(name, 40), 16) for name in settings))
     unit = ", in points" if metric.percent else ""
     axes.set(ylim=(len(settings) - 0.5, -0.5), xlabel=f"Change in {metric.label}{unit}")
     legend_above(figure, axes)

@@ -11,7 +11,8 @@ from bimlc.reporting.latex.layout import GAP, Layout
 from bimlc.reporting.latex.text import latex_entry, latex_text
 
 _COLUMN = 229  # points, in a two-column article
-_LINES_A_FLOAT = 50
+_LINES_A_FLOAT = 39
+_FLOATS_WAITING = 12  # LaTeX stops if too many wait for their place
 _CHARACTERS_A_LINE = 65  # of a caption or a note
 
 
@@ -20,7 +21,7 @@ def to_latex(table: Table) -> str:
         table.manuscript
         or Manuscript(
             table.name,
-            f"{table.title}. {table.caption}".strip(),
+            [f"{table.title}. {table.caption}".strip()],
             list(table.header),
             [Block("", table.rows, table.footer)],
             notes=table.notes,
@@ -33,7 +34,8 @@ def manuscript_latex(table: Manuscript) -> str:
     layouts = [Layout(table), Layout(_turned(table))] if table.corner else [Layout(table)]
     layout = min(layouts, key=lambda one: len(one.panels))
     environment = "table" if layout.width <= _COLUMN else "table*"
-    prose = sum(ceil(len(text) / _CHARACTERS_A_LINE) for text in (table.caption, *table.notes))
+    texts = [as_entry(part).text for part in (*table.caption, *table.notes)]
+    prose = ceil(len(" ".join(texts)) / _CHARACTERS_A_LINE)
     floats = _floats(layout, max(_LINES_A_FLOAT - prose, _LINES_A_FLOAT // 3))
 
     lines = [f"% {latex_text(one_line(comment))}" for comment in table.comments]
@@ -43,13 +45,17 @@ def manuscript_latex(table: Manuscript) -> str:
             lines += [r"\addtocounter{table}{-1}", r"\caption[]{(Continued.)}"]
         else:
             label = f"\\label{{{table.label}}}" if table.label else ""
-            lines.append(f"\\caption{{{latex_text(table.caption)}}}{label}")
-        lines.append(rf"\footnotesize\setlength{{\tabcolsep}}{{{GAP / 2:g}pt}}")
+            caption = "".join(latex_entry(as_entry(part)) for part in table.caption)
+            lines.append(f"\\caption{{{caption}}}{label}")
+        lines.append(rf"\smallskip\footnotesize\setlength{{\tabcolsep}}{{{GAP / 2:g}pt}}")
+        lines.append(r"\renewcommand{\arraystretch}{1.15}")
         lines.append("\n\\par\\medskip\n".join(tabulars))
         if table.notes and number == len(floats) - 1:
             notes = (latex_entry(Entry(note), may_break=True) for note in table.notes)
             lines.append(rf"\par\smallskip{{\raggedright {' '.join(notes)}\par}}")
         lines.append(f"\\end{{{environment}}}")
+        if number % _FLOATS_WAITING == _FLOATS_WAITING - 1:
+            lines.append(r"\clearpage")
     return "\n".join(lines) + "\n"
 
 

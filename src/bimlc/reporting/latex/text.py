@@ -47,7 +47,9 @@ _WIDTHS = {
     **dict.fromkeys("mM%#▲▼", 7.8),
     **dict.fromkeys("W→½", 8.8),
 }
-_DIGIT, _BOLD, _ITALIC = 4.3, 1.17, 1.08
+_DIGIT, _BOLD, _ITALIC, _SCRIPT = 4.3, 1.17, 1.08, 0.88
+_MARKS = {"▲": r"\bigtriangleup", "▼": r"\bigtriangledown", "‡": r"\ddagger", "!": "!"}
+_SCORE = re.compile(r"(?P<mean>\d+\.\d+)±(?P<deviation>\d+\.\d+)(?P<marks>[▲▼‡!]*)")
 _LONGEST_WORD = 14
 
 
@@ -55,6 +57,11 @@ def latex_entry(entry: Entry, may_break: bool = False) -> str:
     if entry.latex:
         return entry.latex
     text = _tight(entry.text)
+    if score := _SCORE.fullmatch(text):
+        # Its marks stand above its deviation: that is narrow, and keeps the digits in line.
+        marks = "".join(_MARKS[mark] for mark in score["marks"])
+        mean = latex_entry(Entry(score["mean"], entry.style))
+        return f"{mean}$_{{\\pm{score['deviation']}}}{f'^{{{marks}}}' if marks else ''}$"
     pieces = re.findall(rf"\s*\S{{1,{_LONGEST_WORD}}}", text) if may_break else [text]
     spelled = r"\allowbreak{}".join(map(latex_text, pieces)).replace(r"\allowbreak{} ", " ")
     command = {"best": "textbf", "muted": "textit"}.get(entry.style)
@@ -64,13 +71,17 @@ def latex_entry(entry: Entry, may_break: bool = False) -> str:
 def width_of(entry: Entry) -> float:
     if entry.latex:  # without its commands, but with room for what they may draw
         return 1.2 * _width(re.sub(r"\\[a-zA-Z]+(?=\{)|[{}$^_]", "", entry.latex))
+    if score := _SCORE.fullmatch(_tight(entry.text)):
+        scripts = max(_width(f"±{score['deviation']}"), _width(score["marks"]))
+        return width_of(Entry(score["mean"], entry.style)) + _SCRIPT * scripts
     return {"best": _BOLD, "muted": _ITALIC}.get(entry.style, 1) * _width(_tight(entry.text))
 
 
 def widest_word(entry: Entry) -> float:
     """Of the pieces between which `latex_entry` lets a line break."""
     words = re.findall(rf"\S{{1,{_LONGEST_WORD}}}", _tight(entry.text))
-    pieces = [entry] if entry.latex else [Entry(word, entry.style) for word in words]
+    is_one = entry.latex or _SCORE.fullmatch(_tight(entry.text))
+    pieces = [entry] if is_one else [Entry(word, entry.style) for word in words]
     return max(map(width_of, pieces), default=0)
 
 
@@ -88,7 +99,7 @@ def _latex_character(character: str) -> str:
 
 
 def _tight(text: str) -> str:
-    return re.sub(r" (?=[▲▼])", "", text.replace(" ± ", "±"))
+    return re.sub(r"(?<=\d) ± (?=\d)", "±", re.sub(r"(?<=[\d‡!]) (?=[▲▼]$)", "", text))
 
 
 def _width(text: str) -> float:
