@@ -1,5 +1,6 @@
 """No score outlives what it was made from, and nothing else is fitted again."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -64,6 +65,7 @@ def finished(tmp_path_factory):
             Path(name).parent.mkdir(exist_ok=True)
             Path(name).write_text(text)
         write_songs()
+        os.utime("weight.txt", (2**32, 2**32))  # as from a machine whose clock is ahead
         patch.syspath_prepend(folder / "site-packages")
         bimlc.run_study(config=SETTINGS)
     return folder

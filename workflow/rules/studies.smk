@@ -11,7 +11,8 @@ from bimlc.studies.workspace import SUMMARY, Workspace, locked
 # Snakemake's `config` holds only the user's settings, since its own merge cannot replace a grid.
 CONFIG = load_config(config)
 WORKSPACE = Workspace.at(".", CONFIG.mirror)
-AGENDA = Agenda(workflow.resource_settings.cores)
+FORCE = workflow.dag_settings.forceall
+AGENDA = Agenda(workflow.resource_settings.cores, FORCE)
 UNTIL_EXIT = ExitStack()
 
 
@@ -19,8 +20,8 @@ UNTIL_EXIT = ExitStack()
 def inputs_of(study):
     """Snakemake asks only about the studies that the targets need. A new order makes one rerun."""
     plan = make_plan(CONFIG, study, WORKSPACE)
-    if is_complete(plan):
-        return []
+    if is_complete(plan) and not FORCE:
+        return [ancient(write_plan(plan))]
     AGENDA.add(plan)
     return [write_plan(plan), *(batch.write() for batch in AGENDA.batches)]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from bimlc.errors import ConfigError
 from bimlc.plain_text import one_line
 from bimlc.studies.config.sections import Config
-from bimlc.studies.exchange.exporting import export_folds
+from bimlc.studies.exchange.outgoing import export_folds
 from bimlc.studies.planning.plan import make_plan
 from bimlc.studies.workspace import Workspace, folder_name
 

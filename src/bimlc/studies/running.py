@@ -13,7 +13,6 @@ from bimlc.studies.config.sections import Config
 from bimlc.studies.config.slices import slice_study
 from bimlc.studies.execution.launch import Resources, launch
 from bimlc.studies.execution.processes import run_script
-from bimlc.studies.execution.store import Store
 from bimlc.studies.planning.agenda import Agenda, write_plan
 from bimlc.studies.planning.plan import Plan, make_plan
 from bimlc.studies.results.about import load_about
@@ -30,22 +29,21 @@ def run_config(
         plans = [_plan(config, name, workspace, keep_oversized) for name in config.default_studies]
         for notice in dict.fromkeys(notice for plan in plans for notice in _data_notices(plan)):
             _tell(notice)
-        if force:
-            for series in (series for plan in plans for series in plan.own_series):
-                Store(workspace).discard(series)
         if waiting := [plan for plan in plans if force or not is_complete(plan)]:
-            run_plans(waiting, workspace, resources)
+            run_plans(waiting, workspace, resources, force)
     return [workspace.folder_of(plan.name) for plan in plans]
 
 
-def run_plans(plans: list[Plan], workspace: Workspace, resources: Resources) -> None:
+def run_plans(
+    plans: list[Plan], workspace: Workspace, resources: Resources, force: bool = False
+) -> None:
     """Under the workspace's lock."""
     from bimlc.studies.execution.preflight import preflight  # slow to import
 
     for notice in (notice for plan in plans for notice in _notices(plan)):
         _tell(notice)
     shutil.rmtree(workspace.root / BATCHES, ignore_errors=True)
-    agenda = Agenda(resources.local_cores)
+    agenda = Agenda(resources.local_cores, force)
     for plan in plans:
         agenda.add(plan)
     preflight(agenda, workspace)

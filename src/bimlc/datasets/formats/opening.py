@@ -19,7 +19,7 @@ from bimlc.errors import DatasetError
 
 _CHUNK_BYTES = 1 << 20
 # A few accents fit many encodings about equally well, and this one is by far the most common.
-_FAVOUR = {"cp1252": 3}
+_FAVOUR = {"cp1252": 2}
 _ENCODING_REMEDY = "name its encoding, as in --encoding cp1252, or save it as UTF-8"
 
 

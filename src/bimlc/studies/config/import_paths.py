@@ -12,7 +12,7 @@ from bimlc.evaluation.importing import Pickled
 def estimator_paths(value: Any) -> Iterator[str]:
     """Of every estimator that is named anywhere in a nested value."""
     if isinstance(value, dict):
-        if isinstance(value.get("estimator"), str):
+        if isinstance(value.get("estimator"), str) and value["estimator"]:
             yield value["estimator"]
         value = list(value.values())
     if isinstance(value, list):

@@ -1,6 +1,6 @@
 """What happens before the first batch, under the folder's lock."""
 
-from bimlc.studies.exchange.importing import import_cell
+from bimlc.studies.exchange.incoming import import_cell
 from bimlc.studies.execution.batch import write_order
 from bimlc.studies.execution.processes import run_script
 from bimlc.studies.planning.agenda import Agenda

@@ -16,6 +16,7 @@ from bimlc.studies.execution.fingerprints import fingerprint
 from bimlc.studies.workspace import LOGS, PACKAGE, SHIPPED, STORE, Workspace
 
 _SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr/lib", "/usr/share/zoneinfo", "/lib")
+_CLOCK_SLACK = 0.05  # seconds; a file's time is coarser than the clock
 _CACHES = (".pyc", ".nbi", ".nbc")  # Python's and numba's
 # Audit event → the position of the file among its arguments.
 _READING_EVENTS = {"import": 1, "ctypes.dlopen": 0, "sqlite3.connect": 0}
@@ -36,7 +37,7 @@ class Recorder:
         self._busy = threading.local()
         self.start_cell()
         for module in list(sys.modules.values()):
-            self.note(vars(module).get("__file__"))
+            self.note(getattr(module, "__dict__", {}).get("__file__"))
         self._preloaded = set(sys.modules) - {"numpy", "scipy"}
         sys.addaudithook(self._on_event)
 
@@ -48,7 +49,8 @@ class Recorder:
         if not (path := _as_path(file)) or path in self._read or not self._matters(path):
             return
         # What appears while a cell runs is the method's own doing, as through a subprocess.
-        if is_code or path.stat().st_mtime < self._cell_began:
+        written = path.stat().st_mtime
+        if is_code or not self._cell_began - _CLOCK_SLACK < written < time.time() + _CLOCK_SLACK:
             self._read[path] = fingerprint(path)
 
     def dependencies(self) -> Dependencies:

@@ -34,10 +34,6 @@ class Store:
             return f"{self._objection(cell.series, receipt)} Run the study again."
         return "It was stopped, or never started. results/logs/snakemake.log may say why."
 
-    def discard(self, series: Series) -> None:
-        for cell in series.cells:
-            (self._workspace.root / cell.path).unlink(missing_ok=True)
-
     def _receipt(self, cell: Cell) -> Receipt | None:
         path = self._workspace.root / cell.path
         return load_receipt(path) if is_whole(path) else None

@@ -13,18 +13,18 @@ from bimlc.studies.workspace import BATCHES
 class Agenda:
     """A cell that several studies share is fitted once."""
 
-    def __init__(self, cores: int | None) -> None:
+    def __init__(self, cores: int | None, force: bool = False) -> None:
         self.plans: list[Plan] = []
         self.batches: list[Batch] = []
         self.imports: list[Cell] = []  # of methods that were computed elsewhere
-        self._cores = cores
+        self._cores, self._force = cores, force
         self._taken: set[Path] = set()
 
     def add(self, plan: Plan) -> None:
         store = Store(plan.workspace)
-        missing = [cell for series in plan.own_series for cell in store.missing(series)]
+        wanted = (one.cells if self._force else store.missing(one) for one in plan.own_series)
+        new = [cell for cells in wanted for cell in cells if self._take(cell)]
         self.plans.append(plan)
-        new = list(filter(self._take, missing))
         self.imports += [cell for cell in new if cell.series.elsewhere]
         self.batches += make_batches(plan, [c for c in new if not c.series.elsewhere], self._cores)
 

@@ -152,7 +152,7 @@ def _series(config: Config, study: Study, sweep: Sweep, data: Input, name: str) 
             list(select_by),
             tune_thresholds=protocol.tune_thresholds and bool(can_tune),
             own_metrics={m: metrics[m] for m in study.metrics + select_by if m in config.metrics},
-            checkouts=checkouts_of(filter(None, estimator_paths([vars(recipe), swept]))),
+            checkouts=checkouts_of(estimator_paths([vars(recipe), swept])),
             elsewhere=Elsewhere(method.predictions, method.threshold)
             if method.predictions
             else None,
