@@ -11,18 +11,17 @@ from bimlc.studies.workspace import SUMMARY, Workspace, locked
 # Snakemake's `config` holds only the user's settings, since its own merge cannot replace a grid.
 CONFIG = load_config(config)
 WORKSPACE = Workspace.at(".", CONFIG.mirror)
-FORCE = workflow.dag_settings.forceall
-AGENDA = Agenda(workflow.resource_settings.cores, FORCE)
+AGENDA = Agenda(workflow.resource_settings.cores)
 UNTIL_EXIT = ExitStack()
 
 
 @cache
 def inputs_of(study):
     """Snakemake asks only about the studies that the targets need. A new order makes one rerun."""
-    plan = make_plan(CONFIG, study, WORKSPACE)
-    if is_complete(plan) and not FORCE:
+    plan, force = make_plan(CONFIG, study, WORKSPACE), workflow.dag_settings.forceall
+    if is_complete(plan) and not force:
         return [ancient(write_plan(plan))]
-    AGENDA.add(plan)
+    AGENDA.add(plan, force)
     return [write_plan(plan), *(batch.write() for batch in AGENDA.batches)]
 
 

@@ -43,9 +43,9 @@ def run_plans(
     for notice in (notice for plan in plans for notice in _notices(plan)):
         _tell(notice)
     shutil.rmtree(workspace.root / BATCHES, ignore_errors=True)
-    agenda = Agenda(resources.local_cores, force)
+    agenda = Agenda(resources.local_cores)
     for plan in plans:
-        agenda.add(plan)
+        agenda.add(plan, force)
     preflight(agenda, workspace)
     if agenda.batches:
         launch(agenda.batches, workspace, resources)

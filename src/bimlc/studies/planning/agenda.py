@@ -13,16 +13,16 @@ from bimlc.studies.workspace import BATCHES
 class Agenda:
     """A cell that several studies share is fitted once."""
 
-    def __init__(self, cores: int | None, force: bool = False) -> None:
+    def __init__(self, cores: int | None) -> None:
         self.plans: list[Plan] = []
         self.batches: list[Batch] = []
         self.imports: list[Cell] = []  # of methods that were computed elsewhere
-        self._cores, self._force = cores, force
+        self._cores = cores
         self._taken: set[Path] = set()
 
-    def add(self, plan: Plan) -> None:
+    def add(self, plan: Plan, force: bool = False) -> None:
         store = Store(plan.workspace)
-        wanted = (one.cells if self._force else store.missing(one) for one in plan.own_series)
+        wanted = (one.cells if force else store.missing(one) for one in plan.own_series)
         new = [cell for cells in wanted for cell in cells if self._take(cell)]
         self.plans.append(plan)
         self.imports += [cell for cell in new if cell.series.elsewhere]
