@@ -19,7 +19,8 @@ def main(argv: list[str] | None = None) -> None:
 
             dispatch(arguments)
     except KeyboardInterrupt:
-        print("\nStopped. The same command goes on from the finished cells.", file=sys.stderr)
+        command = "Without --force, the same" if getattr(arguments, "force", False) else "The same"
+        print(f"\nStopped. {command} command goes on from the finished cells.", file=sys.stderr)
         sys.exit(130)
 
 

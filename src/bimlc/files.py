@@ -25,18 +25,22 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def updating(folder: Path) -> Iterator[Path]:
+def updating(folder: Path, keep_others: bool = False) -> Iterator[Path]:
     """Give an empty folder. If the block ends without an error, what it holds then takes the place
-    of its namesakes in `folder`, where all else stays."""
+    of its namesakes in `folder`. With `keep_others`, a subfolder there keeps its other files."""
     staged = folder / ".partial"
     shutil.rmtree(staged, ignore_errors=True)
-    (staged / "new").mkdir(parents=True)
+    (new := staged / "new").mkdir(parents=True)
     try:
-        yield staged / "new"
-        for entry in sorted((staged / "new").iterdir()):
-            if (folder / entry.name).is_dir():
-                (folder / entry.name).rename(staged / f"old-{entry.name}")
-            entry.replace(folder / entry.name)
+        yield new
+        for entry in sorted(new.rglob("*") if keep_others else new.iterdir()):
+            target = folder / entry.relative_to(new)
+            if keep_others and entry.is_dir():
+                target.mkdir(exist_ok=True)
+                continue
+            if target.is_dir() and entry.is_dir():
+                target.rename(staged / f"old-{entry.name}")
+            entry.replace(target)
     finally:
         shutil.rmtree(staged, ignore_errors=True)
 

@@ -7,7 +7,7 @@ import pytest
 from bimlc.cli import _parser
 from bimlc.commands.dispatch import run_request
 from bimlc.studies.config.loading import load_config
-from bimlc.studies.config.request import settle
+from bimlc.studies.config.request import Request, settle
 
 
 def requested(options):
@@ -53,6 +53,12 @@ def test_any_metric_can_count_most():
     assert (study.rank_by, study.metrics[-1], study.protocol.select_by[-1]) == ("coverage",) * 3
     assert name != "yeast"
     assert requested("--metric macro_f1")[1].protocol == requested("")[1].protocol
+
+
+def test_several_studies_on_other_data_stay_several():
+    settings = {"studies": {"a": {"methods": ["br"]}, "b": {"methods": ["cplst"]}}}
+    config = settle(Request(datasets=["yeast"], settings=settings))
+    assert config.default_studies == ["a-yeast", "b-yeast"]
 
 
 def test_a_test_file_in_the_config_replaces_the_folds(folder):

@@ -118,7 +118,7 @@ methods:
   swept: {estimator: "methods.py:Faulty"}
 studies:
   own-data:
-    methods: [cplst, memory, disk]
+    methods: [cplst, memory, disk, swept]
     protocol: {n_splits: 2, impute: true}
     sweeps:
       - {methods: [slow], max_seconds: 1}
@@ -134,7 +134,8 @@ studies:
         assert cause in failed.stdout
     assert holes == {}
     stored = Counter(path.parent.name for path in stored_cells())
-    assert stored == {"cplst": 2, "slow": 2, "swept": 1}
+    assert stored == {"cplst": 2, "slow": 2, "swept": 3}
+    assert load_results(STUDY).table().loc["tickets.csv", "swept"] > 0.5
     assert "Missing results" in (STUDY / "report.html").read_text()
 
 

@@ -94,6 +94,29 @@ def test_the_findings_say_where_the_method_wins_and_loses():
     ]
 
 
+def test_an_experiments_setting_never_becomes_the_main_comparison():
+    found = results(
+        {"mine": 0.6, "a": 0.5, "b": 0.4},
+        sweeps=[{"methods": ["a", "b"], "settings": {"training_share": [0.1]}}],
+    )
+    for name, settings in (
+        ("mine", [""]),
+        ("a", ["training_share=0.1"]),
+        ("b", ["training_share=0.1"]),
+    ):
+        found.about.methods[name] = found.about.methods[name].model_copy(
+            update={"settings": settings}
+        )
+    assert list(found.table()) == ["mine"]
+    assert list(found.table(setting="training_share=0.1")) == ["a", "b"]
+
+
+def test_the_rounding_of_stored_scores_is_no_lead():
+    found = results({"mine": 0.99700006, "other": 0.997}, ["a"], noise=0)
+    assert "It is level with other." in compose(found).findings[0]
+    assert compose(found).tables[1].footer[-1] == ["Mean rank", "1.50", "1.50"]
+
+
 def test_a_papers_table_has_the_chosen_columns_with_the_users_last():
     table = {
         "methods": ["mine", "b", "a"],

@@ -61,6 +61,14 @@ def test_a_users_grid_replaces_ours_and_exponents_are_numbers():
         ({"studies": {"a": {"tables": {"t": {"metrics": ["coverage"]}}}}}, "study's `metrics`"),
         ({"studies": {"a": {"tables": {"../t": {}}}}}, "should match pattern"),
         ({"studies": {"a": {"sweeps": [{"methods": ["br"], "variants": {"v": {}}}]}}}, "List 'br'"),
+        ({"studies": {"replication": {"tables": {"t": {"tuned": True}}}}}, "`paper: null`"),
+        (
+            {
+                "methods": {"bidirectional-plus": {"has_scores": False}},
+                "studies": {"extended": {"tables": {"t": {"tuned": True}}}},
+            },
+            "'bidirectional-plus' has no tuned thresholds",
+        ),
         ({"method": {}}, "method: unknown key"),
         ({"methods": {"br": {"gird": {}}}}, "methods.br.gird: unknown key"),
         ({"methods": {"br": {"grid": {"C": []}}}}, "methods.br.grid.C"),

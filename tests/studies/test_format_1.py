@@ -40,7 +40,10 @@ def test_other_data_do_not_pass_for_the_studys():
 
 def test_its_report_renders_and_its_files_stay(capsys):
     before = Path("results/small/study.json").read_bytes()
+    Path("results/small/figures").mkdir()
+    Path("results/small/figures/mine.pdf").touch()
     main(["report", "results/small"])
+    assert Path("results/small/figures/mine.pdf").exists()
     assert "CPLST ranks first by micro-F1, at 76.6 %" in capsys.readouterr().out
     assert Path("results/small/tables/ranking-loss-tuned.tex").exists()
     assert Path("results/small/study.json").read_bytes() == before

@@ -18,6 +18,6 @@ def report(study: str, metric: str | None, output: Path | None) -> None:
     if output is None and (metric or results.folder.parent == REFERENCE.resolve()):
         output = Path(slug(f"report {results.about.name} {metric or ''}"))
     folder = output or Path(study)
-    with updating(folder) as staged:
+    with updating(folder, keep_others=True) as staged:
         text = terminal_text(render(results, staged), folder)
     print(text)

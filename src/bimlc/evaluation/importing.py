@@ -11,6 +11,7 @@ class Pickled(str):
     """A Python object in the place of a path. Its text names it, and holds a digest of it."""
 
     content: bytes
+    description: str
 
 
 def import_object(path: str) -> Any:

@@ -6,7 +6,7 @@ import numpy as np
 
 from bimlc.datasets.dataset import Dataset, take_rows
 from bimlc.errors import DISK_FULL, UserError, describe
-from bimlc.evaluation.metrics.metric import Metric
+from bimlc.evaluation.metrics.metric import Metric, MetricError
 from bimlc.evaluation.outcome import Trial, Validation
 from bimlc.evaluation.predictions import Predictions
 from bimlc.evaluation.recipe import Grid, Params, Recipe
@@ -38,7 +38,7 @@ def search(
         try:
             trials.append(_judge(point, predict(point), metrics, tune_thresholds))
         except Exception as error:  # a user's estimator may raise anything
-            if isinstance(error, OSError) and error.errno in DISK_FULL:
+            if isinstance(error, MetricError) or getattr(error, "errno", None) in DISK_FULL:
                 raise  # it says nothing about this point
             trials.append(Trial(point, error=describe(error)))
             failure = error

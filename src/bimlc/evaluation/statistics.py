@@ -7,7 +7,7 @@ from scipy import special  # scipy.stats would double the time that a small repo
 
 LEVEL = 0.05
 
-_ROUNDING = 3e-7  # of the stored scores
+_ROUNDING = 1e-6  # relative; the stored scores have 7 digits
 
 
 class Difference(NamedTuple):
@@ -25,12 +25,13 @@ def paired_difference(own: np.ndarray, rival: np.ndarray, test_share: float) -> 
     """
     differences = own - rival
     k, mean = len(differences), float(differences.mean())
-    if k > 1 and not differences.any():
+    if k > 1 and are_tied(own, rival).all():
         return Difference(0, 0, 0, 1)
     noise = differences
-    if np.ptp(differences) < _ROUNDING:
+    rounding = _ROUNDING * np.abs([own, rival]).max()
+    if np.ptp(differences) <= rounding:
         # Equal differences say nothing of their noise. The scores' own spread may, from 3 folds.
-        if k < 3 or np.ptp(own) < _ROUNDING:
+        if k < 3 or np.ptp(own) <= rounding:
             return Difference(mean, -np.inf, np.inf, min(2 * 0.5**k, 1))  # the sign test
         noise = own
     margin = float(interval_margin(noise, test_share))
@@ -74,7 +75,13 @@ def ranks(merits: np.ndarray) -> np.ndarray:
     """Each row's ranks, 1 for the highest merit. Ties share a rank, and NaN comes last."""
     merits = np.where(np.isnan(merits), -np.inf, merits)
     own, others = merits[:, :, None], merits[:, None, :]
-    return (others > own).sum(axis=2) + ((others == own).sum(axis=2) + 1) / 2
+    is_tied = are_tied(others, own) | are_tied(own, others)
+    return ((others > own) & ~is_tied).sum(axis=2) + (is_tied.sum(axis=2) + 1) / 2
+
+
+def are_tied(first: np.ndarray, second: np.ndarray | float) -> np.ndarray:
+    """Whether two means differ by no more than the rounding of the stored scores."""
+    return np.isclose(first, second, rtol=_ROUNDING, atol=0)
 
 
 def friedman_p_value(ranked: np.ndarray) -> float:

@@ -70,7 +70,7 @@ def judge(claim: Claim, paper: Paper, results: Results) -> Judgement:
 
 def as_if_exact(claim: Claim, advantages: dict[Pair, float]) -> dict[Pair, np.ndarray]:
     """The verdicts if the means had no noise. A tie is undecided."""
-    rounded = {pair: np.round(mean, 9) for pair, mean in advantages.items()}
+    rounded = {pair: np.round(mean, 6) for pair, mean in advantages.items()}
     return {pair: rule.of_interval(claim, mean, mean) for pair, mean in rounded.items()}
 
 

@@ -21,7 +21,12 @@ def diagnostic_tables(results: Results) -> list[Table]:
 
 def holes_table(results: Results) -> Table:
     rows: list[Row] = [
-        [hole.dataset, results.label(hole.method), hole.kind, hole.reason]
+        [
+            hole.dataset,
+            f"{results.label(hole.method)} {hole.setting or ''}".strip(),
+            hole.kind,
+            hole.reason,
+        ]
         for hole in results.about.holes
     ]
     header = ["Data set", "Method", "State", "Reason"]
@@ -63,7 +68,7 @@ def origins_part(results: Results) -> Part:
     for method, reason in results.about.not_borrowed.items():
         by_reason.setdefault(reason, []).append(results.label(method))
     findings = [
-        f"Fitted here, and not borrowed: {listed(m)}, since {r}." for r, m in by_reason.items()
+        f"Fitted here, at least in part: {listed(m)}, since {r}." for r, m in by_reason.items()
     ]
     for method, fits in results.fits.groupby("method", sort=False):
         if results.about.methods[method].predictions:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from bimlc.evaluation.metrics.metric import Metric
+from bimlc.evaluation.statistics import are_tied
 from bimlc.reporting.document import Entry
 from bimlc.reporting.wording import mean_and_deviation
 from bimlc.studies.results.results import Results
@@ -24,7 +25,7 @@ def score_entries(
             continue
         values = results.values(dataset, method, metric, setting)
         text = shown.text(mean) if brief else mean_and_deviation(values, shown)
-        is_borrowed = (dataset, method) in results.about.borrowed
+        is_borrowed = results.is_borrowed(dataset, method, setting)
         mark = _BORROWED if is_borrowed and not _is_all_borrowed(results, method) else ""
         selector = results.shown_selector(dataset, method, metric, setting)
         if (dataset, method, setting, selector) in results.collapsed:
@@ -34,7 +35,7 @@ def score_entries(
 
 
 def _why_absent(results: Results, dataset: str, method: str, setting: str) -> str:
-    if hole := results.about.hole(dataset, method):
+    if hole := results.hole(dataset, method, setting):
         return hole.kind
     has_others = any(
         len(results.values(dataset, method, m, setting)) for m in results.study.metrics
@@ -44,7 +45,7 @@ def _why_absent(results: Results, dataset: str, method: str, setting: str) -> st
 
 def best_of(means: list[float], metric: Metric) -> list[bool]:
     merits = metric.sign * np.array(means)
-    return np.isclose(merits, np.nanmax([-np.inf, *merits]), rtol=0, atol=1e-9).tolist()
+    return are_tied(merits, np.nanmax([-np.inf, *merits])).tolist()
 
 
 def method_notes(results: Results, methods: list[str]) -> list[str]:
@@ -69,9 +70,9 @@ def origin_mark(results: Results, method: str) -> str:
 
 
 def _is_all_borrowed(results: Results, method: str) -> bool:
-    about = results.about
-    finished = [(name, method) for name in results.datasets if not about.hole(name, method)]
-    return bool(finished) and set(finished) <= set(about.borrowed)
+    setting = results.main_settings[0]
+    finished = [name for name in results.datasets if not results.hole(name, method, setting)]
+    return bool(finished) and all(results.is_borrowed(name, method, setting) for name in finished)
 
 
 def origin_notes(results: Results, methods: list[str]) -> list[str]:
@@ -91,7 +92,7 @@ def origin_notes(results: Results, methods: list[str]) -> list[str]:
 
 def protocol_notes(results: Results) -> list[str]:
     protocol = results.study.protocol
-    above = protocol.sample_above
+    above = protocol.splits != "predefined" and protocol.sample_above
     steps = {
         f"A data set of over {above} rows is sampled to {protocol.sample_rows}.": above,
         "Labels that are absent from a fold are dropped.": protocol.drop_absent_labels,

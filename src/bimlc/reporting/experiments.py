@@ -1,6 +1,7 @@
 """Each sweep of a study as a figure, and each ablation as a table and a figure."""
 
 from collections import Counter
+from dataclasses import replace
 
 from bimlc.reporting.document import Block, Entry, Manuscript, Part, Row, Table
 from bimlc.reporting.entries import name_entry, score_entries, splits_phrase
@@ -40,6 +41,10 @@ def experiments_part(results: Results) -> Part:
 
 
 def _ablation(results: Results, sweep: Sweep, method: str, name: str) -> Part:
+    if sweep.first_splits:  # the whole method too, on the folds that its variants have
+        results = replace(
+            results, scores=results.scores[results.scores["fold"] < sweep.first_splits]
+        )
     metric = results.ranked_by
     settings = dict(zip(sweep.variants, (setting for setting, _ in sweep.points()), strict=True))
 

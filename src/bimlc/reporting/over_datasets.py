@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from bimlc.evaluation.statistics import LEVEL, friedman_p_value, holm, signed_rank_p_value
+from bimlc.evaluation.statistics import LEVEL, are_tied, friedman_p_value, holm, signed_rank_p_value
 from bimlc.reporting.document import Entry, Part, Row, Table
 from bimlc.reporting.figures.diagrams import diagrams
 from bimlc.reporting.ranks import method_ranks, ranking
@@ -33,7 +33,10 @@ def over_datasets(results: Results, setting: str) -> Part:
 def leads(results: Results, pair: Pair, setting: str) -> dict[str, float]:
     """How far the first method's mean is ahead by `rank_by`, on each data set that both have."""
     means = results.ranked_by.sign * results.means(list(pair), results.study.rank_by, setting)
-    gaps = zip(results.datasets, (means[:, 0] - means[:, 1]).round(9).tolist(), strict=True)
+    own, rival = means.T
+    gaps = zip(
+        results.datasets, np.where(are_tied(own, rival), 0, own - rival).tolist(), strict=True
+    )
     return {dataset: gap for dataset, gap in gaps if not np.isnan(gap)}
 
 

@@ -42,6 +42,8 @@ def _by_rival(results: Results, own: str, setting: str, gaps: dict[str, dict[str
     names = listed(results.label(rival) for rival in gaps if rival in clear)
     if clear:
         verdict = f"Against {names if gaps.keys() - clear else 'each'}, that is significant."
+    elif len(results.datasets) == 1 and results.scores["fold"].max() == 0:
+        verdict = "One split cannot show whether that is significant."
     elif len(results.datasets) > 1 and least_p_value(results, len(gaps)) >= LEVEL:
         verdict = "So few data sets cannot show whether that is significant."
     else:

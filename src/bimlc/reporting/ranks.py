@@ -11,7 +11,7 @@ def method_ranks(
 ) -> np.ndarray:
     """Of shape (data sets with a result, methods). By default, among all at that setting."""
     means = results.means(methods or results.methods(setting), metric, setting)
-    return ranks(results.metrics[metric].sign * means[~np.isnan(means).all(axis=1)].round(9))
+    return ranks(results.metrics[metric].sign * means[~np.isnan(means).all(axis=1)])
 
 
 def ranking(results: Results, setting: str) -> list[tuple[str, float]]:

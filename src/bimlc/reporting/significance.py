@@ -7,6 +7,7 @@ import numpy as np
 from bimlc.evaluation.statistics import (
     LEVEL,
     Difference,
+    are_tied,
     bonferroni,
     holm,
     paired_difference,
@@ -79,5 +80,5 @@ def named_test(results: Results) -> str:
 
 def _p_value(test: str, own: np.ndarray, rival: np.ndarray, test_share: float) -> float:
     if test == "wilcoxon":
-        return signed_rank_p_value(own - rival)
+        return signed_rank_p_value(np.where(are_tied(own, rival), 0, own - rival))
     return paired_difference(own, rival, test_share if test == "corrected-t" else 0).p_value

@@ -52,6 +52,6 @@ def _label_rows(results: Results) -> Iterator[list[Any]]:
         return
     fits = results.fits[results.fits["setting"].isin(["", *results.main_settings])]
     for dataset, method, setting in fits[_LABEL_COLUMNS[:3]].drop_duplicates().to_numpy():
-        if (dataset, method) not in results.about.borrowed:
+        if not results.is_borrowed(dataset, method, setting):
             scores = results.label_scores(dataset, method, setting=setting).round(6)
             yield from ([dataset, method, setting, *row] for row in scores.itertuples())

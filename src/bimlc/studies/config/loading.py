@@ -154,6 +154,21 @@ def _check_names(config: Config) -> None:
         _check_study(study, config)
 
 
+def shows_tuned(study: Study) -> bool:
+    paper_allows = study.paper is None or paper_reports()[study.paper].shows_tuned
+    return study.protocol.tune_thresholds and paper_allows
+
+
+def _check_tuned_table(study: Study, names: list[str | None], config: Config) -> None:
+    if not shows_tuned(study):
+        raise ConfigError(
+            "A table with `tuned: true` needs `tune_thresholds` in the protocol, and `paper: null`."
+        )
+    for name, method in config.methods.items():
+        if name in names and (method.predictions or not method.has_scores):
+            raise ConfigError(f"{name!r} has no tuned thresholds, so its table cannot be `tuned`.")
+
+
 def _check_study(study: Study, config: Config) -> None:
     named = [name for sweep in study.sweeps for name in sweep.datasets or []]
     grouped = study.protocol.splits_per_job
@@ -167,8 +182,8 @@ def _check_study(study: Study, config: Config) -> None:
     for table in study.tables.values():
         require_known(table.metrics or [], study.metrics, "metric in the study's `metrics` named")
         require_known(table.methods or [], config.methods, "method")
-        if table.tuned and not study.protocol.tune_thresholds:
-            raise ConfigError("A table with `tuned: true` needs `tune_thresholds` in the protocol.")
+        if table.tuned:
+            _check_tuned_table(study, [*(table.methods or []), study.compare_to], config)
     for sweep in (sweep for sweep in study.sweeps if sweep.variants):
         if lacking := [name for name in sweep.methods if name not in study.methods]:
             raise ConfigError(

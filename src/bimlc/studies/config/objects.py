@@ -32,7 +32,7 @@ def name_of(value: Any) -> str:
 
 def _portable(value: Any, key: Any, pickles: bool) -> Any:
     if isinstance(value, dict):
-        if key == "grid":
+        if key in ("grid", "settings"):
             value = {
                 n: list(v) if isinstance(v, np.ndarray | range) else v for n, v in value.items()
             }
@@ -57,7 +57,7 @@ def _pickled(value: Any) -> Pickled:
             "cannot be pickled inside `fit`."
         ) from error
     pickled = Pickled(f"<{name_of(value)} {hashlib.sha256(essence.getvalue()).hexdigest()[:16]}>")
-    pickled.content = content
+    pickled.content, pickled.description = content, " ".join(repr(value).split())
     return pickled
 
 

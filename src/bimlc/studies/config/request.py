@@ -43,13 +43,14 @@ def settle(request: Request) -> Config:
     placed = {method for study in config.studies.values() for method in study.all_methods}
     joining = [name for name in config.methods if name not in {*shipped.methods, *placed}]
     studies = {}
-    for base, chosen in _bases(request, config, shipped, datasets):
+    bases = _bases(request, config, shipped, datasets)
+    for base, chosen in bases:
         whole = config.studies[base]
         study = slice_study(whole, chosen, methods or whole.all_methods + joining)
         if not study.datasets or not study.all_methods:
             raise ConfigError(f"The study {base!r} lacks data or methods. Name some.")
         changes = _changes(request, config, study, base)
-        parts = [base] if request.study or chosen is None else []
+        parts = [base] if request.study or chosen is None or len(bases) > 1 else []
         parts += [*(chosen or []), *(methods or [])]
         if study.paper:  # another protocol must not pass for the paper's
             parts += [f"{key}-{value}".lower() for key, value in changes["protocol"].items()]

@@ -144,6 +144,12 @@ class Protocol(Section):
 SWEPT_PROTOCOL = ("seed", "scale", "training_share", "hidden_labels", "flipped_labels")
 
 
+def is_experiment(setting: str) -> bool:
+    """Whether a spelled setting changes the protocol, or belongs to an ablation or a named sweep."""
+    keys = {part.partition("=")[0] for part in setting.split(";")}
+    return bool(keys & {*SWEPT_PROTOCOL, "variant", "sweep"})
+
+
 class Sweep(Section):
     methods: Names
     name: str | None = None

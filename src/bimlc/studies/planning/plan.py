@@ -10,7 +10,7 @@ from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.errors import ConfigError
 from bimlc.evaluation.recipe import Grid, Params, Recipe, SplitRule
 from bimlc.studies.config.import_paths import checkouts_of, estimator_paths
-from bimlc.studies.config.papers import paper_reports
+from bimlc.studies.config.loading import shows_tuned
 from bimlc.studies.config.sections import (
     SWEPT_PROTOCOL,
     Config,
@@ -69,11 +69,11 @@ def make_plan(config: Config, name: str, workspace: Workspace) -> Plan:
             raise ConfigError(f"The study runs {method} twice on {dataset} with {setting!r}.")
 
     methods = {one.method: config.methods[one.method] for one in series}
-    paper_allows = study.paper is None or paper_reports()[study.paper].shows_tuned
-    shows_tuned = study.protocol.tune_thresholds and paper_allows
-    loans = find_loans(study, series, shows_tuned)
+    loans = find_loans(study, series, shows_tuned(study))
     own_data = {name: own for name, own in config.datasets.items() if name in study.datasets}
-    return Plan(name, study, methods, own_data, own_metrics, shows_tuned, series, loans, workspace)
+    return Plan(
+        name, study, methods, own_data, own_metrics, shows_tuned(study), series, loans, workspace
+    )
 
 
 def make_recipe(

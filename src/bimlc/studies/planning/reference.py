@@ -52,7 +52,7 @@ def _obstacle(about: About, study: Study, series: Series, shows_tuned: bool) -> 
     record = about.find(series.dataset, series.method, series.setting)
     if record is None or record.key != series.key:
         return "its data, protocol or parameters differ from the reference's"
-    is_cut_short = about.hole(series.dataset, series.method) is not None
+    is_cut_short = about.hole(series.dataset, series.method, series.setting) is not None
     if record.n_folds < series.n_folds or (
         is_cut_short and record.max_seconds != series.max_seconds
     ):

@@ -59,6 +59,7 @@ class Hole(BaseModel):
     method: str
     kind: Literal["failed", "over budget"]
     reason: str
+    setting: str | None = None  # None is every one
 
 
 class About(BaseModel):
@@ -80,12 +81,25 @@ class About(BaseModel):
     def failures(self) -> list[Hole]:
         return [hole for hole in self.holes if hole.kind == "failed"]
 
-    def hole(self, dataset: str, method: str) -> Hole | None:
-        return next((h for h in self.holes if (h.dataset, h.method) == (dataset, method)), None)
+    def hole(self, dataset: str, method: str, setting: str) -> Hole | None:
+        own = (hole for hole in self.holes if (hole.dataset, hole.method) == (dataset, method))
+        return next((hole for hole in own if hole.setting in (None, _fitted_at(setting))), None)
 
     def find(self, dataset: str, method: str, setting: str) -> SeriesRecord | None:
-        wanted = dataset, method, setting
+        wanted = dataset, method, _fitted_at(setting)
         return next((s for s in self.series if (s.dataset, s.method, s.setting) == wanted), None)
+
+    def is_borrowed(self, dataset: str, method: str, setting: str) -> bool:
+        """A method that is borrowed may have been fitted here at another setting."""
+        if (dataset, method) not in self.borrowed:
+            return False
+        record = self.find(dataset, method, setting)
+        return not (record and record.made_with)
+
+
+def _fitted_at(setting: str) -> str:
+    """Thresholds are tuned in the plain run's cells."""
+    return "" if setting == TUNED else setting
 
 
 def save_about(folder: Path, about: About) -> None:

@@ -14,8 +14,8 @@ from bimlc.evaluation.metrics.counts import Counts
 from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.predictions import Predictions
 from bimlc.studies.config.loading import require_known
-from bimlc.studies.config.sections import Study, metric_table
-from bimlc.studies.results.about import TUNED, About, load_about, save_about
+from bimlc.studies.config.sections import Study, is_experiment, metric_table
+from bimlc.studies.results.about import TUNED, About, Hole, load_about, save_about
 from bimlc.studies.results.collapses import Collapse, find_collapses
 from bimlc.studies.results.frames import read_frame, write_frame
 from bimlc.studies.results.retrieval import label_names, stored_predictions
@@ -104,6 +104,12 @@ class Results:
     def label(self, method: str) -> str:
         return self.about.methods[method].label or method
 
+    def hole(self, dataset: str, method: str, setting: str) -> Hole | None:
+        return self.about.hole(dataset, method, self._own(method, setting))
+
+    def is_borrowed(self, dataset: str, method: str, setting: str) -> bool:
+        return self.about.is_borrowed(dataset, method, self._own(method, setting))
+
     def methods(self, setting: str) -> list[str]:
         """Those that the study runs at this setting, whether or not they finished."""
         methods = self.about.methods
@@ -117,7 +123,9 @@ class Results:
     def main_settings(self) -> list[str]:
         """Those that get tables of their own: the most usual one, and tuned thresholds."""
         counts = Counter(s for m in self.about.methods.values() for s in m.settings)
-        usual = [setting for setting, _ in counts.most_common(1)]
+        # An experiment's other data or variants are no place to compare with the plain runs.
+        by_use = [setting for setting, _ in counts.most_common()]
+        usual = sorted(by_use, key=is_experiment)[:1]
         return [*usual, TUNED] if TUNED in counts else usual
 
     def with_study(self, **changes: object) -> "Results":
@@ -192,9 +200,9 @@ class Results:
         """The setting, the selecting metric and the folds of the models that a caller means."""
         require_known([dataset], self.datasets, "data set in these results named")
         require_known([method], self.about.methods, "method in these results named")
-        if hole := self.about.hole(dataset, method):
-            raise UserError(f"{method} has no result on {dataset} ({hole.kind}). {hole.reason}")
         setting, fits = self._own(method, self._known_setting(setting)), self.fits
+        if hole := self.hole(dataset, method, setting):
+            raise UserError(f"{method} has no result on {dataset} ({hole.kind}). {hole.reason}")
         fits = fits[
             (fits[["dataset", "method", "setting"]] == [dataset, method, setting]).all(axis=1)
         ]

@@ -15,7 +15,7 @@ def stored_predictions(
     folder: Path, about: About, dataset: str, method: str, setting: str, selector: str, fold: int
 ) -> Predictions:
     place = f"The predictions of {method} on {dataset}"
-    if (dataset, method) in about.borrowed or folder.parent == REFERENCE.resolve():
+    if about.is_borrowed(dataset, method, setting) or folder.parent == REFERENCE.resolve():
         raise UserError(
             f"{place} are not here: the reference results hold only scores. Run that method "
             "without `reference`."
@@ -28,7 +28,7 @@ def stored_predictions(
         return format_1.predictions(folder, dataset, method, setting, selector, fold)
 
     tuned = setting == TUNED
-    record = about.find(dataset, method, "" if tuned else setting)
+    record = about.find(dataset, method, setting)
     path = (
         folder.parent / STORE.name / cell_name(dataset, method, record.key if record else "", fold)
     )

@@ -19,13 +19,10 @@ from bimlc.studies.workspace import REFERENCE
 
 
 def score_plan(plan: Plan) -> tuple[Results, list[Receipt]]:
-    """A method counts on a data set only once all its cells there are done."""
-    columns: dict[tuple[str, str], list[Series]] = defaultdict(list)
-    for series in plan.series:
-        columns[series.dataset, series.method].append(series)
+    """A series counts only once all its cells are done."""
     scorer = _Scorer(plan)
-    for column in columns.values():
-        scorer.add(column)
+    for series in plan.series:
+        scorer.add(series)
     return scorer.results(), [receipt for own in scorer.receipts.values() for receipt in own]
 
 
@@ -39,17 +36,16 @@ class _Scorer:
         self._holes: list[Hole] = []
         self._records: list[SeriesRecord] = []
 
-    def add(self, column: list[Series]) -> None:
-        """All the series of one method on one data set."""
-        receipts = [self._receipts_of(series) for series in column]
-        self.receipts[column[0].method] += [r for own in receipts for r in own if r]
-        if hole := next(filter(None, map(self._hole, column, receipts)), None):
+    def add(self, series: Series) -> None:
+        found = self._receipts_of(series)
+        receipts = [receipt for receipt in found if receipt]
+        if hole := self._hole(series, found):
             self._holes.append(hole)
-        for series, own in zip(column, receipts, strict=True):
-            scores, fits = ([], []) if hole else self._rows(series)
-            self._scores += scores
-            self._fits += fits
-            self._records.append(_record(series, fits, [receipt for receipt in own if receipt]))
+        scores, fits = ([], []) if hole else self._rows(series)
+        self.receipts[series.method] += receipts
+        self._scores += scores
+        self._fits += fits
+        self._records.append(_record(series, fits, receipts))
 
     def results(self) -> Results:
         plan = self._plan
@@ -83,8 +79,8 @@ class _Scorer:
 
     def _hole(self, series: Series, receipts: list[Receipt | None]) -> Hole | None:
         if lender := self._plan.loans.lender(series):
-            return self._lender(lender).about.hole(series.dataset, series.method)
-        place = {"dataset": series.dataset, "method": series.method}
+            return self._lender(lender).about.hole(series.dataset, series.method, series.setting)
+        place = {"dataset": series.dataset, "method": series.method, "setting": series.setting}
         if any(receipt and receipt.over_budget for receipt in receipts):
             reason = f"One fold took more than {series.max_seconds} s of one core."
             return Hole(**place, kind="over budget", reason=reason)
