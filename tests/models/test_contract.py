@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import sparse
+from scipy import linalg, sparse
 from sklearn.base import clone
+from sklearn.metrics import get_scorer, roc_auc_score
 from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -17,6 +18,7 @@ from threadpoolctl import threadpool_limits
 
 import bimlc
 from bimlc.models import threads
+from bimlc.models.base import TrainingSet
 
 GRIDS = {
     "BiDirectionalClassifier": {"n_label_codes": [2, 4], "alpha": [0.05, 1], "eta": [1, 10]},
@@ -173,3 +175,29 @@ def test_a_kernel_that_cannot_fit_is_refused(name):
     X = np.arange(1_000_000.0)[:, None]
     with pytest.raises(MemoryError, match=r"1,000,000 rows needs .* BiDirectionalClassifier"):
         getattr(bimlc, name)().fit(X, X % 2)
+
+
+def test_one_label_is_two_classes_to_scikit_learn(model):
+    X, Y = learnable(n_labels=1)
+    model.fit(X, y=Y)
+    expected = roc_auc_score(Y, model.decision_function(X))
+    assert get_scorer("roc_auc")(model, X, Y) == expected != 0.5
+
+
+def test_the_labels_may_be_named_as_in_the_first_release():
+    X, Y = learnable()
+    assert bimlc.PLSTClassifier().fit(X, Y=Y).predict(X).shape == Y.shape
+    with pytest.raises(TypeError, match="once"):
+        bimlc.PLSTClassifier().fit(X, Y, Y=Y)
+
+
+@pytest.mark.parametrize("name", ["PLST", "CPLST", "OCCA", "KernelCPLST"])
+def test_more_labels_than_rows_give_the_same_codes_from_a_small_matrix(name, monkeypatch):
+    X, Y = learnable(12, 20, 40)
+    model = getattr(bimlc, f"{name}Classifier")(n_components=33 if name == "OCCA" else 5)
+    values, vectors = linalg.eigh(model.fit(X, Y)._criterion(TrainingSet(X, Y.astype(float))))
+    sizes, eigh = [], linalg.eigh
+    monkeypatch.setattr(linalg, "eigh", lambda G, **how: sizes.append(len(G)) or eigh(G, **how))
+    V, leading = model.fit(X, Y).components_, vectors[:, len(values) - model.n_components :]
+    np.testing.assert_allclose(V.T @ V, leading @ leading.T, atol=1e-7)
+    assert sizes == [12]

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from bimlc.commands.outputs import replacement_notices
 from bimlc.fitted.fitting import fit_to_file
 from bimlc.fitted.model_file import save_model
 from bimlc.plain_text import one_line
@@ -10,6 +11,7 @@ from bimlc.studies.config.sections import Config, OwnData
 
 def fit(file: OwnData, method: str, config: Config, tune_thresholds: bool, output: Path) -> None:
     fitted = fit_to_file(file, method, config, tune_thresholds)
+    replaced = replacement_notices(output)
     save_model(output, fitted.model, config)
 
     best, metric = fitted.best, fitted.metric
@@ -18,4 +20,4 @@ def fit(file: OwnData, method: str, config: Config, tune_thresholds: bool, outpu
     if held_out := best.tuned or best.plain:
         score = metric.text(held_out[metric.name].value) + metric.unit
         lines.append(f"Held-out {metric.name}: {score} (optimistic: it guided the choice).")
-    print(*map(one_line, lines), f"Saved {output}", sep="\n")
+    print(*map(one_line, lines + replaced), f"Saved {output}", sep="\n")

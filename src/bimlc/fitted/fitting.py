@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from numpy.random import RandomState
+from scipy import sparse
 from tqdm import tqdm
 
+from bimlc.datasets.dataset import Dataset, take_rows
 from bimlc.errors import DatasetError, UserError
 from bimlc.evaluation.estimators import check_recipe
 from bimlc.evaluation.folds import choose_validation
@@ -21,6 +24,8 @@ from bimlc.studies.planning.plan import make_recipe, make_split_rule
 from bimlc.studies.planning.preparation import read_own
 
 _FEWEST_ROWS = 3
+_CHECKED_ROWS = 100
+_HUGE = 1e15  # its square nears the end of float32's range
 
 
 @dataclass
@@ -48,14 +53,29 @@ def fit_to_file(file: OwnData, name: str, config: Config, tune: bool) -> Fitted:
     tune = tune and method.has_scores
     trainer, points = Trainer(recipe, data), grid_points(sized_grid(recipe, data))
     progress = partial(tqdm, desc="Selecting", unit=" fits", leave=False, disable=None)
+    doubts = _huge_cell_notices(data)
     try:
         trials = search(trainer, is_validation, points, [metric], tune, progress)
         best = best_trial(trials, metric, tune)
         estimator = trainer.fit(best.params).estimator
+        # No model is saved whose scores are NaN: this raises if they are.
+        rows = np.arange(min(len(data.Y), _CHECKED_ROWS))
+        trainer.predictor(take_rows(data, rows), rows, with_reports=False)(best.params)
     except Exception as error:  # a user's estimator may raise anything
-        raise UserError(f"{name} cannot be fitted. {error}") from error
+        raise UserError("\n".join([f"{name} cannot be fitted. {error}", *doubts])) from error
 
     about = {"method": name, "params": recipe.params | best.params, "metric": metric.name}
     thresholds = best.thresholds.get(metric.name)
     model = SavedModel(about, schema, data.label_names, trainer.encoders, estimator, thresholds)
-    return Fitted(model, len(data.Y), data.notices, metric, trials, best)
+    return Fitted(model, len(data.Y), data.notices + doubts, metric, trials, best)
+
+
+def _huge_cell_notices(data: Dataset) -> list[str]:
+    cells = sparse.coo_array(data.X >= _HUGE) + sparse.coo_array(data.X <= -_HUGE)
+    if not cells.nnz:
+        return []
+    row, column = (indices[0] for indices in cells.nonzero())
+    return [
+        f"Column {data.feature_names[column]!r} holds {data.X[row, column]:g} in row {row + 1}. "
+        "Most methods learn nothing beside so large a number: correct the cell, or rescale."
+    ]

@@ -1,7 +1,8 @@
 """A fitted model on disk. Loading builds only known kinds of object, and runs none of its code."""
 
+import warnings
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
 from pkgutil import resolve_name
@@ -9,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import skops.io
+from sklearn.exceptions import InconsistentVersionWarning
 
 from bimlc.archives import load_arrays, load_header, save_archive
 from bimlc.datasets.columns.schema import Schema
@@ -16,6 +18,7 @@ from bimlc.datasets.formats.limits import check_zip
 from bimlc.errors import UserError
 from bimlc.evaluation.encoders import Encoder, MedianImputer, Standardiser, TfIdf
 from bimlc.evaluation.importing import import_object
+from bimlc.fitted.indices import check_indices
 from bimlc.models.arrays import Array
 from bimlc.studies.config.import_paths import estimator_paths
 from bimlc.studies.config.sections import Config
@@ -43,6 +46,7 @@ class SavedModel:
     encoders: list[Encoder]
     estimator: Any
     thresholds: Array | None
+    notices: list[str] = field(default_factory=list)  # from loading it
 
 
 def save_model(path: Path, model: SavedModel, config: Config) -> None:
@@ -79,12 +83,22 @@ def load_model(path: Path, config: Config) -> SavedModel:
             _load_encoders(header["terms"], arrays),
             _load_estimator(arrays["estimator"].tobytes(), config),
             arrays.get("thresholds"),
+            _version_notices(path, header["versions"]["scikit-learn"]),
         )
     except (UserError, FileNotFoundError, PermissionError):
         raise
     except Exception as error:  # a damaged archive can raise anything
         message = f"{path} is not a bimlc model, or is damaged ({error}). Run `bimlc fit` again."
         raise UserError(message) from error
+
+
+def _version_notices(path: Path, written_with: str) -> list[str]:
+    if written_with == (installed := metadata.version("scikit-learn")):
+        return []
+    return [
+        f"{path} was saved with scikit-learn {written_with}, and this is {installed}. Its "
+        "predictions may differ or fail: install that version, or fit the model again."
+    ]
 
 
 def _load_encoders(terms: dict[str, Any], arrays: dict[str, Array]) -> list[Encoder]:
@@ -110,7 +124,11 @@ def _load_estimator(content: bytes, config: Config) -> Any:
                 f"The model holds a {name}, which bimlc does not know. If that is your own "
                 "estimator, pass the --config that names it."
             )
-    return skops.io.loads(content, trusted=types)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", InconsistentVersionWarning)  # one notice says it for all
+        estimator = skops.io.loads(content, trusted=types)
+    check_indices(estimator)
+    return estimator
 
 
 def _own_modules(config: Config) -> tuple[str, ...]:

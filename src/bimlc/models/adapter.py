@@ -11,6 +11,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
 from bimlc.models.arrays import Array, Matrix, dense
+from bimlc.models.logistic import PenalisedInterceptLogistic
 
 _VOTING_MODULES = ("skmultilearn.ensemble.voting", "skmultilearn.ensemble.rakelo")
 
@@ -131,6 +132,8 @@ def _takes_one_target(estimator: Any) -> bool:
     """Only scikit-learn's own tags tell: a user's multi-label class rarely sets them."""
     if isinstance(estimator, Pipeline):
         return _takes_one_target(estimator[-1])
+    if isinstance(estimator, PenalisedInterceptLogistic):
+        return True
     if not type(estimator).__module__.startswith("sklearn."):
         return False
     tags = get_tags(estimator)

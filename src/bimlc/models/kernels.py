@@ -7,6 +7,8 @@ from sklearn.metrics.pairwise import euclidean_distances
 
 from bimlc.models.arrays import Array, Matrix, centred_sum_of_squares, require_memory
 
+_SMALLEST_GAMMA = 1e-25
+
 
 def natural_gamma(X: Matrix) -> float:
     """1 / the sum of the features' variances."""
@@ -28,6 +30,8 @@ def squared_distances(X: Matrix, training: Matrix) -> Array:
 
 def gaussian(distances: Array, gamma: float, dtype: DTypeLike = np.float64) -> Array:
     """exp(−γ‖x − z‖²) from the squared distances."""
+    if gamma < _SMALLEST_GAMMA:  # in float32, that would be 0 times infinity
+        distances, gamma = distances * gamma, 1.0
     kernel = np.multiply(distances, -gamma, dtype=dtype, order="C")
     # Entries below e⁻⁴⁰ are as good as 0, and smaller ones turn into slow subnormal numbers.
     return np.exp(np.maximum(kernel, -40, out=kernel), out=kernel)

@@ -83,12 +83,22 @@ class PrincipalClassifier(ProjectionClassifier):
 
     def _encoding(self, data: TrainingSet, n_codes: int) -> tuple[Array, Array]:
         settings = self.get_params(deep=False) | {"n_components": None, "regressor": None}
-        # eigh, not an SVD: OCCA's G is negative semidefinite, and its largest values count.
-        _, vectors = data.once(
-            (type(self), *settings.values()),
-            lambda: linalg.eigh(self._criterion(data), driver="evd"),
-        )
+        vectors = data.once((type(self), *settings.values()), lambda: self._eigenvectors(data))
         return vectors[:, ::-1][:, :n_codes].T.copy(), data.Y.mean(axis=0)
+
+    def _eigenvectors(self, data: TrainingSet) -> Array:
+        """G's, as columns, by rising eigenvalue."""
+        n_samples, n_labels = data.Y.shape
+        if n_labels <= n_samples:
+            # eigh, not an SVD: OCCA's G is negative semidefinite, and its largest values count.
+            return linalg.eigh(self._criterion(data), driver="evd")[1]
+        # G is zero outside the span of Y's rows, so only that part of it needs decomposing.
+        basis, _ = linalg.qr(dense(data.Y).T)
+        span = basis[:, :n_samples]
+        within = self._criterion(TrainingSet(data.X, data.Y @ span))
+        values, vectors = linalg.eigh(within, driver="evd")
+        basis[:, :n_samples] = span @ vectors
+        return basis[:, np.argsort(np.r_[values, np.zeros(n_labels - n_samples)], kind="stable")]
 
 
 def count_codes(n_components: float, n_labels: int) -> int:

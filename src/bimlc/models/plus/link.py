@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 
 from bimlc.models.arrays import Array, Matrix, dense
+from bimlc.models.logistic import logistic_regression
 
 _MOST_CELLS = 500_000
 
@@ -29,7 +29,7 @@ def fit_link(held_out: Array, Y: Matrix, seed: int) -> Link | None:
         return None
     terms = _terms(held_out[rows], log_rates)
     design = np.column_stack([term.ravel() for term in terms]).astype(np.float64)
-    model = LogisticRegression(C=10, fit_intercept=False, solver="newton-cholesky", tol=1e-6)
+    model = logistic_regression(C=10, fit_intercept=False, solver="newton-cholesky", tol=1e-6)
     return Link(log_rates, model.fit(design, cells).coef_[0].astype(np.float32))
 
 
