@@ -9,6 +9,9 @@ if TYPE_CHECKING:
     from bimlc.datasets.dataset import Dataset as Dataset
     from bimlc.datasets.read import read_dataset as read_dataset
     from bimlc.errors import DatasetError as DatasetError
+    from bimlc.fitted.model import Model as Model
+    from bimlc.model_api import fit_model as fit_model
+    from bimlc.model_api import load_model as load_model
     from bimlc.models.bidirectional.estimator import (
         BiDirectionalClassifier as BiDirectionalClassifier,
     )
@@ -52,12 +55,15 @@ _HOMES = {
     "KernelRidgeClassifier": "models.kernel_ridge",
     "MLLOCClassifier": "models.ml_loc.estimator",
     "MLkNNClassifier": "models.ml_knn",
+    "Model": "fitted.model",
     "OCCAClassifier": "models.label_space.linear",
     "PBRClassifier": "models.label_space.linear",
     "PLSTClassifier": "models.label_space.linear",
     "Results": "studies.results.results",
     "TunedThresholdClassifier": "models.threshold_tuner",
     "fetch_dataset": "api",
+    "fit_model": "model_api",
+    "load_model": "model_api",
     "load_results": "studies.results.results",
     "read_dataset": "datasets.read",
     "run_study": "api",

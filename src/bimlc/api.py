@@ -55,12 +55,8 @@ def run_study(
     reference : take the shipped scores wherever data, splits and settings match.
     force : fit again even the cells that are up to date.
     """
-    is_file = isinstance(config, str | PathLike)
-    settings = read_settings(Path(config)) if is_file else dict(config or {})  # type: ignore[arg-type]
-    names, objects = _named_methods(methods)
-    settings = portable_settings(_with_saved_frames(settings, Path(root).expanduser() / FRAMES))
-    if objects:
-        settings = merge(settings, portable_settings({"methods": objects}))
+    settings = _with_saved_frames(given_settings(config), Path(root).expanduser() / FRAMES)
+    names, settings = with_methods(settings, methods)
     dataset_names = None if datasets is None else _as_list(datasets)
     settled = settle(Request(study, dataset_names, names, settings, reference=reference))
     if len(settled.default_studies) > 1:
@@ -74,6 +70,17 @@ def run_study(
     for failure in failures:
         warnings.warn(failure, stacklevel=2)
     return results
+
+
+def given_settings(config: Mapping[str, Any] | str | PathLike[str] | None) -> Settings:
+    return read_settings(Path(config)) if isinstance(config, str | PathLike) else dict(config or {})
+
+
+def with_methods(settings: Settings, methods: Any) -> tuple[list[str] | None, Settings]:
+    """The methods' names, and portable settings that define those given as objects."""
+    names, objects = _named_methods(methods)
+    settings = portable_settings(settings)
+    return names, merge(settings, portable_settings({"methods": objects})) if objects else settings
 
 
 def _with_saved_frames(settings: Settings, folder: Path) -> Settings:

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from pathlib import Path
 
 from bimlc.errors import plain_errors
-from bimlc.names import COLUMN_ROLES
+from bimlc.names import COLUMN_ROLES, DEFAULT_METHOD
 from bimlc.studies.workspace import writable_cache
 
 
@@ -65,7 +65,7 @@ def _parser() -> ArgumentParser:
 
     fit = command("fit", "select a method's parameters on a data file, and save the model")
     fit.add_argument("file", type=Path)
-    fit.add_argument("--method", default="bidirectional-plus", help="default: %(default)s")
+    fit.add_argument("--method", default=DEFAULT_METHOD, help="default: %(default)s")
     fit.add_argument(
         "--no-thresholds", action="store_true", help="predict as the method does, without tuning"
     )
@@ -77,22 +77,35 @@ def _parser() -> ArgumentParser:
     predict.add_argument(
         "--keep", nargs="+", default=[], metavar="COLUMN", help="copy these columns as well"
     )
+    predict.add_argument(
+        "--probabilities", action="store_true", help="add a column of them for each label"
+    )
     predict.add_argument("-o", "--output", type=Path, help="default: NAME-predictions.csv")
+
+    evaluate = command("evaluate", "score a saved model on the labelled rows of a file")
+    evaluate.add_argument("model", type=Path)
+    evaluate.add_argument("file", type=Path)
+    evaluate.add_argument(
+        "-o", "--output", type=Path, metavar="FOLDER", help="default: NAME-evaluation"
+    )
+    _add_label_options(evaluate)
+    for decider in (predict, evaluate):
+        _add_decision_options(decider)
 
     for reader in (run, describe, fit):
         _add_reading_options(reader)
-    for reader in (run, describe, fit, predict):
+    for reader in (run, describe, fit, predict, evaluate):
         _add_text_options(reader)
     for trainer in (run, fit):
         _add_training_options(trainer)
-    for configurable in (run, listing, fit, predict):
+    for configurable in (run, listing, fit, predict, evaluate):
         configurable.add_argument(
             "--config", type=Path, metavar="FILE", help="your own methods, data sets or studies"
         )
     return parser
 
 
-def _add_reading_options(parser: ArgumentParser) -> None:
+def _add_label_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--labels",
         nargs="+",
@@ -105,6 +118,10 @@ def _add_reading_options(parser: ArgumentParser) -> None:
         metavar="TEXT",
         help='what lies between tags, such as " "; default: , ; |',
     )
+
+
+def _add_reading_options(parser: ArgumentParser) -> None:
+    _add_label_options(parser)
     parser.add_argument(
         "--min-label-rows", type=_count, metavar="N", help="drop the labels that fewer rows have"
     )
@@ -132,6 +149,17 @@ def _add_training_options(parser: ArgumentParser) -> None:
     parser.add_argument("--scale", action="store_true", help="standardise the features")
     parser.add_argument("--impute", action="store_true", help="fill each gap with the median")
     parser.add_argument("--seed", type=int, metavar="N", help="default: 0")
+
+
+def _add_decision_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--precision",
+        type=float,
+        metavar="SHARE",
+        help="the share of predicted labels that is to be right, such as 0.9",
+    )
+    parser.add_argument("--top-k", type=_count, metavar="K", help="each row's K likeliest labels")
+    parser.add_argument("--at-least-one", action="store_true", help="leave no row without a label")
 
 
 def _count(text: str) -> int:

@@ -4,3 +4,5 @@ from typing import Literal, get_args
 
 ColumnRole = Literal["number", "category", "text", "id", "ignore"]
 COLUMN_ROLES: tuple[ColumnRole, ...] = get_args(ColumnRole)
+
+DEFAULT_METHOD = "bidirectional-plus"  # of `bimlc fit` and `fit_model`

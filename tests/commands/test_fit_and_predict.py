@@ -10,7 +10,7 @@ import skops.io
 from sklearn.preprocessing import FunctionTransformer
 
 from bimlc.archives import load_arrays, load_header, save_archive
-from bimlc.fitted.model_file import load_model
+from bimlc.fitted.model_file import read_model
 from bimlc.plain_text import unguard
 from bimlc.studies.config.loading import load_config
 
@@ -58,7 +58,7 @@ def test_models_of_format_1_still_give_their_scores(bimlc, tickets, model):
 def test_a_default_model_of_format_1_with_a_forest_still_gives_its_scores(bimlc, folder):
     shutil.copytree(SAVED / "forest", folder, dirs_exist_ok=True)
     expected = predictions()
-    assert "forest" in load_model(Path("rules.bimlc"), load_config({})).estimator.experts_
+    assert "forest" in read_model(Path("rules.bimlc"), load_config({})).estimator.experts_
     bimlc("predict rules.bimlc new.csv")
     pd.testing.assert_frame_equal(predictions(), expected, atol=1e-4)
 

@@ -66,3 +66,14 @@ def test_the_blend_finds_known_weights_and_none_is_negative():
     noise = np.random.default_rng(0).normal(size=Y.shape)
     weights = experts.blend_weights([Y + noise, Y - 3 * noise, 1 - Y + noise**2], Y)
     np.testing.assert_allclose(weights, [0.75, 0.25, 0], atol=1e-4)
+
+
+@pytest.mark.parametrize("n_labels", [1, 5])
+def test_its_probabilities_mean_what_they_say(n_labels):
+    X, Y = learnable(1200, n_labels=n_labels)
+    model = BiDirectionalPlusClassifier("macro_f1").fit(X[:400], Y[:400])
+    probabilities, Y = model.predict_proba(X[400:]), Y[400:]
+    assert probabilities.shape == (800, max(n_labels, 2))
+    probabilities = probabilities[:, -n_labels:]
+    for cells in (probabilities < 0.2, probabilities > 0.8):
+        assert Y[cells].mean() == pytest.approx(probabilities[cells].mean(), abs=0.03)

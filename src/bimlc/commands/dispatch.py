@@ -2,14 +2,17 @@
 
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bimlc.datasets.formats.locations import names_a_label_file, plain_name
 from bimlc.datasets.options import ReadOptions
 from bimlc.errors import ConfigError
-from bimlc.studies.config.loading import Settings, read_settings
+from bimlc.studies.config.loading import Settings, load_config, read_settings
 from bimlc.studies.config.request import Request, settle
 from bimlc.studies.config.sections import OwnData
+
+if TYPE_CHECKING:
+    from bimlc.fitted.decisions import Decision
 
 # The reading options that are one flag with one value.
 _VALUE_OPTIONS = ("encoding", "tag_separator", "min_label_rows")
@@ -43,10 +46,27 @@ def dispatch(arguments: Namespace) -> None:
             fit(file, arguments.method, config, not arguments.no_thresholds, output)
         case "predict":
             from bimlc.commands.predict import predict
+            from bimlc.fitted.labelling import Layout
 
             kept, output = _names(arguments.keep) or [], _output(arguments, "-predictions.csv")
             options = ReadOptions(encoding=arguments.encoding, header=arguments.header)
-            predict(arguments.model, arguments.file, options, kept, _settings(arguments), output)
+            config, layout = (
+                load_config(_settings(arguments)),
+                Layout(output, kept, arguments.probabilities),
+            )
+            predict(arguments.model, arguments.file, options, _decision(arguments), config, layout)
+        case "evaluate":
+            from bimlc.commands.evaluate import evaluate
+
+            options = ReadOptions(
+                _labels(arguments),
+                {},
+                arguments.encoding,
+                arguments.header,
+                arguments.tag_separator,
+            )
+            config, output = load_config(_settings(arguments)), _report_folder(arguments)
+            evaluate(arguments.model, arguments.file, options, _decision(arguments), config, output)
 
 
 def run_request(arguments: Namespace) -> Request:
@@ -112,16 +132,26 @@ def _names(words: list[str] | None) -> list[str] | None:
     return words
 
 
-def _own_data(arguments: Namespace) -> OwnData:
-    words, test = arguments.labels or [], getattr(arguments, "test", None)
-    labels: Any = _names(arguments.labels)
+def _decision(arguments: Namespace) -> "Decision":
+    from bimlc.fitted.decisions import Decision
+
+    return Decision(arguments.precision, arguments.top_k, arguments.at_least_one)
+
+
+def _labels(arguments: Namespace) -> Any:
+    words = arguments.labels or []
     if len(words) == 1 and words[0].isdecimal():
-        labels = int(words[0])
-    elif len(words) == 1 and names_a_label_file(words[0]):
-        labels = words[0]
+        return int(words[0])
+    if len(words) == 1 and names_a_label_file(words[0]):
+        return words[0]
+    return _names(arguments.labels)
+
+
+def _own_data(arguments: Namespace) -> OwnData:
+    test = getattr(arguments, "test", None)
     return OwnData(
         path=str(arguments.file),
-        labels=labels,
+        labels=_labels(arguments),
         test_path=test and str(test),
         columns=dict(arguments.column),
         encoding=arguments.encoding,
@@ -134,6 +164,18 @@ def _own_data(arguments: Namespace) -> OwnData:
 def _protocol_changes(arguments: Namespace) -> Settings:
     changes = {name: True for name in ("scale", "impute") if getattr(arguments, name)}
     return changes | ({} if arguments.seed is None else {"seed": arguments.seed})
+
+
+def _report_folder(arguments: Namespace) -> Path:
+    folder = arguments.output or Path(f"{Path(plain_name(arguments.file)).stem}-evaluation")
+    is_free = folder.is_dir() and not any(
+        (folder / name).exists() for name in ("tables", "figures")
+    )
+    if folder.exists() and not is_free and not (folder / "tables/by-label.csv").exists():
+        raise ConfigError(f"{folder} is a file, or holds other tables. Name another with --output.")
+    if (folder / "study.json").exists():
+        raise ConfigError(f"{folder} holds a study's results. Name another folder with --output.")
+    return folder
 
 
 def _output(arguments: Namespace, ending: str) -> Path:

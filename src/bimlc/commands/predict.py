@@ -4,18 +4,32 @@ from pathlib import Path
 
 from bimlc.commands.outputs import replacement_notices
 from bimlc.datasets.options import ReadOptions
-from bimlc.fitted.labelling import label_file_rows
-from bimlc.fitted.model_file import load_model
+from bimlc.fitted.applying import read_rows
+from bimlc.fitted.decisions import Decision
+from bimlc.fitted.labelling import Layout, write_labels
+from bimlc.fitted.model_file import SavedModel, read_model
 from bimlc.plain_text import one_line
-from bimlc.studies.config.loading import Settings, load_config
+from bimlc.studies.config.sections import Config
 
 
 def predict(
-    model: Path, file: Path, options: ReadOptions, kept: list[str], settings: Settings, output: Path
+    model: Path,
+    file: Path,
+    options: ReadOptions,
+    decision: Decision,
+    config: Config,
+    layout: Layout,
 ) -> None:
-    saved = load_model(model, load_config(settings))
+    saved = open_model(model, config)
+    new = read_rows(saved, file, options, layout.kept)
+    replaced = replacement_notices(layout.path)
+    write_labels(saved, new, decision, layout)
+    lines = [*new.notices, *replaced, f"Wrote {len(new.positions):,} rows to {layout.path}"]
+    print(*map(one_line, lines), sep="\n")
+
+
+def open_model(path: Path, config: Config) -> SavedModel:
+    saved = read_model(path, config)
     for notice in saved.notices:  # now, since it may explain an error
         print(one_line(notice))
-    replaced = replacement_notices(output)
-    n_rows, notices = label_file_rows(saved, file, options, kept, output)
-    print(*map(one_line, notices + replaced), f"Wrote {n_rows:,} rows to {output}", sep="\n")
+    return saved

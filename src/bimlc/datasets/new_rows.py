@@ -8,9 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from bimlc.datasets.columns.features import read_features, read_texts, require_same_width
+from bimlc.datasets.columns.known_labels import read_known_labels
 from bimlc.datasets.columns.schema import Schema
 from bimlc.datasets.columns.totals import notice_totals
 from bimlc.datasets.formats.known import PathOrFrame, read_table
+from bimlc.datasets.formats.locations import names_a_label_file
 from bimlc.datasets.formats.raw_table import RawTable, caseless
 from bimlc.datasets.formats.reading import Reading, is_named_like_an_identifier
 from bimlc.datasets.options import ReadOptions
@@ -21,6 +23,7 @@ class NewRows:
     X: Any
     texts: dict[str, list[str]]
     identifiers: dict[str, list[str]]  # the columns that identify the rows, or else "row"
+    positions: np.ndarray  # among the source's rows, from 0
     notices: list[str]
 
 
@@ -32,23 +35,51 @@ def read_new_rows(
     keep: Sequence[str] = (),
 ) -> NewRows:
     """`keep` names further columns that are to count as identifiers."""
-    spelled = [*schema.categories, *schema.texts, *schema.identifiers, *keep]
-    numbers = [name for name in schema.features if name not in schema.categories]
-    table = read_table(source, Reading(options, spelled, numbers, keeps_empty_rows=True))
+    reading = replace(_reading(schema, options, keep), keeps_empty_rows=True)
+    table = read_table(source, reading)
     with table.explaining_errors():
-        require_same_width(table, schema)
-        notice_totals(table)
-        row_numbers = np.arange(1, len(table.lines) + 1)
-        if numbers and not allow_missing and (is_empty := _empty_rows(table)).any():
+        positions = np.arange(len(table.lines))
+        if reading.number_columns and not allow_missing and (is_empty := _empty_rows(table)).any():
             table.notices.append(
                 f"Skipped {is_empty.sum():,} empty row(s), from {table.unit} "
                 f"{table.lines[is_empty][0]} on. The other rows keep their numbers."
             )
             table = replace(table, cells=table.cells[~is_empty], lines=table.lines[~is_empty])
-            row_numbers = row_numbers[~is_empty]
-        identifiers = _identifiers(table, schema, keep) or {"row": list(map(str, row_numbers))}
-        X, texts = read_features(table, schema, allow_missing), read_texts(table, schema)
-    return NewRows(X, texts, identifiers, table.notices)
+            positions = positions[~is_empty]
+        return _rows(table, schema, allow_missing, keep, positions)
+
+
+def read_labelled_rows(
+    source: PathOrFrame,
+    schema: Schema,
+    options: ReadOptions,
+    allow_missing: bool,
+    label_names: list[str],
+) -> tuple[NewRows, np.ndarray]:
+    """The rows, and a 0/1 column for each of `label_names`."""
+    spelled = [schema.tag_column] if schema.tag_column else []
+    if not names_a_label_file(options.labels):
+        spelled += options.label_names
+    table = read_table(source, _reading(schema, options, spelled))
+    with table.explaining_errors():
+        Y = read_known_labels(table, schema, options, label_names)
+        return _rows(table, schema, allow_missing, (), np.arange(len(Y))), Y
+
+
+def _reading(schema: Schema, options: ReadOptions, also_spelled: Sequence[str]) -> Reading:
+    spelled = [*schema.categories, *schema.texts, *schema.identifiers, *also_spelled]
+    numbers = [name for name in schema.features if name not in schema.categories]
+    return Reading(options, spelled, numbers)
+
+
+def _rows(
+    table: RawTable, schema: Schema, allow_missing: bool, keep: Sequence[str], positions: np.ndarray
+) -> NewRows:
+    require_same_width(table, schema)
+    notice_totals(table)
+    identifiers = _identifiers(table, schema, keep) or {"row": list(map(str, positions + 1))}
+    X, texts = read_features(table, schema, allow_missing), read_texts(table, schema)
+    return NewRows(X, texts, identifiers, positions, table.notices)
 
 
 def _empty_rows(table: RawTable) -> np.ndarray:

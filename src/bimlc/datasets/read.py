@@ -89,6 +89,9 @@ def read_with_schema(
         has_tags = len(label_columns) == 1 and (
             options.tag_separator is not None or holds_tags(table, label_columns[0])
         )
+        if has_tags:
+            schema.tag_column = table.names[label_columns[0]]
+            schema.tag_separator = options.tag_separator
 
     def dataset(part: RawTable, columns: list[int]) -> Dataset:
         """Its Y is sparse until the rare labels are dropped, since they may be too many."""

@@ -33,7 +33,7 @@ def search(
     """Try each point on the validation rows or, if the estimator can leave them out, on all."""
     if len(points) == 1 and not tune_thresholds:
         return [Trial(points[0])]
-    predict, trials = _predictor(trainer, is_validation, points[0], metrics), []
+    predict, trials = held_out_predictor(trainer, is_validation, points[0], metrics), []
     for point in progress(points):
         try:
             trials.append(_judge(point, predict(point), metrics, tune_thresholds))
@@ -67,7 +67,7 @@ def sized_grid(recipe: Recipe, data: Dataset) -> Grid:
     return grid
 
 
-def _predictor(
+def held_out_predictor(
     trainer: Trainer, is_validation: Array, any_point: Params, metrics: list[Metric]
 ) -> Callable[[Params], Predictions]:
     if has_held_out_scores(trainer.build(any_point)):

@@ -10,18 +10,21 @@ from scipy import sparse
 from tqdm import tqdm
 
 from bimlc.datasets.dataset import Dataset, take_rows
-from bimlc.errors import DatasetError, UserError
+from bimlc.datasets.formats.known import PathOrFrame
+from bimlc.datasets.read import read_with_schema
+from bimlc.errors import DatasetError, UserError, describe
+from bimlc.evaluation.calibration import Calibration, fit_calibration
 from bimlc.evaluation.estimators import check_recipe
 from bimlc.evaluation.folds import choose_validation
 from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.outcome import Trial
-from bimlc.evaluation.recipe import grid_points
-from bimlc.evaluation.selection import best_trial, search, sized_grid
+from bimlc.evaluation.recipe import Params, grid_points
+from bimlc.evaluation.selection import best_trial, held_out_predictor, search, sized_grid
 from bimlc.evaluation.training import Trainer
 from bimlc.fitted.model_file import SavedModel
-from bimlc.studies.config.sections import Config, OwnData, metric_table
+from bimlc.models.arrays import Array
+from bimlc.studies.config.sections import Config, metric_table
 from bimlc.studies.planning.plan import make_recipe, make_split_rule
-from bimlc.studies.planning.preparation import read_own
 
 _FEWEST_ROWS = 3
 _CHECKED_ROWS = 100
@@ -34,17 +37,17 @@ class Fitted:
     n_rows: int
     notices: list[str]
     metric: Metric
-    trials: list[Trial]
     best: Trial
 
 
-def fit_to_file(file: OwnData, name: str, config: Config, tune: bool) -> Fitted:
-    """By the protocol of the settled config's study, and selected by its `rank_by`."""
+def fit_to_rows(source: PathOrFrame, name: str, config: Config, tune: bool) -> Fitted:
+    """`source` is the data set of the settled config's study, whose protocol and `rank_by` hold."""
     study = config.studies[config.default_studies[0]]
+    file = config.datasets[study.datasets[-1]]
     method, metric = config.methods[name], metric_table(config.metrics)[study.rank_by]
     recipe = make_recipe(method, Path(file.path).name, study.protocol)
     check_recipe(name, recipe, {})
-    data, schema = read_own(file, recipe.impute)
+    data, schema = read_with_schema(source, file.options, allow_missing=recipe.impute)
     if len(data.Y) < _FEWEST_ROWS:
         raise DatasetError(f"{file.path}: {len(data.Y)} rows are too few. Add more.")
 
@@ -57,6 +60,7 @@ def fit_to_file(file: OwnData, name: str, config: Config, tune: bool) -> Fitted:
     try:
         trials = search(trainer, is_validation, points, [metric], tune, progress)
         best = best_trial(trials, metric, tune)
+        calibration = _calibrate(trainer, is_validation, best.params, doubts)
         estimator = trainer.fit(best.params).estimator
         # No model is saved whose scores are NaN: this raises if they are.
         rows = np.arange(min(len(data.Y), _CHECKED_ROWS))
@@ -66,8 +70,32 @@ def fit_to_file(file: OwnData, name: str, config: Config, tune: bool) -> Fitted:
 
     about = {"method": name, "params": recipe.params | best.params, "metric": metric.name}
     thresholds = best.thresholds.get(metric.name)
-    model = SavedModel(about, schema, data.label_names, trainer.encoders, estimator, thresholds)
-    return Fitted(model, len(data.Y), data.notices + doubts, metric, trials, best)
+    frequencies = data.Y.sum(axis=0).tolist(), len(data.Y)
+    model = SavedModel(
+        about,
+        schema,
+        data.label_names,
+        trainer.encoders,
+        estimator,
+        thresholds,
+        calibration,
+        frequencies,
+    )
+    skipped = [f"Skipped {trial.params}: {trial.error}" for trial in trials if trial.error]
+    return Fitted(model, len(data.Y), data.notices + doubts + skipped, metric, best)
+
+
+def _calibrate(
+    trainer: Trainer, is_validation: Array, params: Params, notices: list[str]
+) -> Calibration | None:
+    try:
+        held_out = held_out_predictor(trainer, is_validation, params, [])(params)
+    except Exception as error:  # a method that needs all the rows still gives a model
+        notices.append(f"No probabilities, since a fit to fewer rows failed: {describe(error)}")
+        return None
+    # A method without scores gets one probability for its 0, and one for its 1.
+    scores = held_out.predicted - 0.5 if held_out.scores is None else held_out.scores
+    return fit_calibration(scores, held_out.Y)
 
 
 def _huge_cell_notices(data: Dataset) -> list[str]:

@@ -1,53 +1,55 @@
-"""Write identifiers, tags, 0/1 labels and scores for each row of a file."""
+"""Write identifiers, tags, 0/1 labels, scores and probabilities for each row of a file."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sklearn.utils import gen_batches
 
-from bimlc.datasets.dataset import Dataset, take_rows
-from bimlc.datasets.new_rows import NewRows, read_new_rows
-from bimlc.datasets.options import ReadOptions
-from bimlc.evaluation.encoders import MedianImputer, encode
-from bimlc.evaluation.training import labels_and_scores
+from bimlc.datasets.new_rows import NewRows
 from bimlc.files import replacing
+from bimlc.fitted.applying import answer_batches
+from bimlc.fitted.decisions import Decision, required_probabilities
 from bimlc.fitted.model_file import SavedModel
 from bimlc.plain_text import csv_text
 
-_BATCH_ROWS = 5000
+
+@dataclass(frozen=True)
+class Layout:
+    """Of the CSV file."""
+
+    path: Path
+    kept: list[str]  # columns of the input, beside its identifiers
+    probabilities: bool
 
 
-def label_file_rows(
-    model: SavedModel, path: Path, options: ReadOptions, kept: list[str], output: Path
-) -> tuple[int, list[str]]:
-    """Write a CSV file. Gives the number of rows, and notices for the user."""
-    fills_gaps = any(isinstance(encoder, MedianImputer) for encoder in model.encoders)
-    new = read_new_rows(path, model.schema, options, fills_gaps, kept)
-    with replacing(output) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
-        file.write(csv_text([_header(list(new.identifiers), model.label_names)]))
-        for *leading, row in zip(*new.identifiers.values(), _rows(model, new), strict=True):
+def write_labels(model: SavedModel, new: NewRows, decision: Decision, layout: Layout) -> None:
+    header = _header(list(new.identifiers), model.label_names, layout.probabilities)
+    rows = _rows(model, new, decision, layout.probabilities)
+    with (
+        replacing(layout.path) as temporary,
+        temporary.open("w", encoding="utf-8", newline="") as file,
+    ):
+        file.write(csv_text([header]))
+        for *leading, row in zip(*new.identifiers.values(), rows, strict=True):
             file.write(csv_text([[*leading, *row]]))
-    return new.X.shape[0], new.notices
 
 
-def _rows(model: SavedModel, new: NewRows) -> Iterator[list[Any]]:
-    n_rows = new.X.shape[0]
-    data = Dataset(new.X, np.empty((n_rows, 0)), [], [], new.texts)
-    for rows in gen_batches(n_rows, _BATCH_ROWS):
-        features = encode(model.encoders, take_rows(data, np.arange(rows.start, rows.stop)))
-        predicted, scores = labels_and_scores(model.estimator, features, len(model.label_names))
-        if model.thresholds is not None:
-            scores = scores - model.thresholds
-            predicted = (scores > 0).astype(np.int8)
-        for labels, values in zip(predicted.tolist(), scores.tolist(), strict=True):
+def _rows(
+    model: SavedModel, new: NewRows, decision: Decision, with_probabilities: bool
+) -> Iterator[list[Any]]:
+    for answers in answer_batches(model, new, decision):
+        numbers = answers.scores - (0 if model.thresholds is None else model.thresholds)
+        if with_probabilities:
+            numbers = np.hstack([numbers, required_probabilities(answers)])
+        for labels, values in zip(answers.predicted.tolist(), numbers.tolist(), strict=True):
             tags = ";".join(compress(model.label_names, labels))
             yield [tags, *labels, *(f"{value:.6g}" for value in values)]
 
 
-def _header(identifiers: list[str], labels: list[str]) -> list[str]:
+def _header(identifiers: list[str], labels: list[str], with_probabilities: bool) -> list[str]:
     """The labels keep their names; another column gives way, should one be named `tags`."""
     taken = set(labels)
 
@@ -58,4 +60,5 @@ def _header(identifiers: list[str], labels: list[str]) -> list[str]:
         return name
 
     leading = [free(name) for name in (*identifiers, "tags")]
-    return [*leading, *labels, *(free(f"score:{name}") for name in labels)]
+    kinds = ("score", "probability") if with_probabilities else ("score",)
+    return [*leading, *labels, *(free(f"{kind}:{name}") for kind in kinds for name in labels)]

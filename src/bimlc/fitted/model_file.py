@@ -2,7 +2,7 @@
 
 import warnings
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from importlib import metadata
 from pathlib import Path
 from pkgutil import resolve_name
@@ -16,6 +16,7 @@ from bimlc.archives import load_arrays, load_header, save_archive
 from bimlc.datasets.columns.schema import Schema
 from bimlc.datasets.formats.limits import check_zip
 from bimlc.errors import UserError
+from bimlc.evaluation.calibration import Calibration
 from bimlc.evaluation.encoders import Encoder, MedianImputer, Standardiser, TfIdf
 from bimlc.evaluation.importing import import_object
 from bimlc.fitted.indices import check_indices
@@ -23,7 +24,7 @@ from bimlc.models.arrays import Array
 from bimlc.studies.config.import_paths import estimator_paths
 from bimlc.studies.config.sections import Config
 
-FORMAT = 1
+FORMAT = 2
 
 _BUILT_IN = ("bimlc", "sklearn", "skmultilearn")
 # Classes that hold data only, beside the estimators that skops itself trusts.
@@ -46,10 +47,13 @@ class SavedModel:
     encoders: list[Encoder]
     estimator: Any
     thresholds: Array | None
+    # Format 1 has neither of these two.
+    calibration: Calibration | None
+    frequencies: tuple[list[int], int] | None  # each label's training rows, and all of them
     notices: list[str] = field(default_factory=list)  # from loading it
 
 
-def save_model(path: Path, model: SavedModel, config: Config) -> None:
+def write_model(path: Path, model: SavedModel, config: Config) -> None:
     try:
         estimator = skops.io.dumps(model.estimator)
         _load_estimator(estimator, config)
@@ -63,13 +67,16 @@ def save_model(path: Path, model: SavedModel, config: Config) -> None:
         "about": model.about,
         "schema": vars(model.schema),
         "label_names": model.label_names,
+        "frequencies": model.frequencies,
         "terms": {name: [words, idf.tolist()] for name, (words, idf) in terms.items()},
     }
     arrays |= {"thresholds": model.thresholds, "estimator": np.frombuffer(estimator, np.uint8)}
+    if model.calibration:
+        arrays |= {f"calibration-{name}": a for name, a in vars(model.calibration).items()}
     save_archive(path, header, {name: a for name, a in arrays.items() if a is not None})
 
 
-def load_model(path: Path, config: Config) -> SavedModel:
+def read_model(path: Path, config: Config) -> SavedModel:
     try:
         with zipfile.ZipFile(path) as archive:
             check_zip(archive, path)
@@ -83,6 +90,8 @@ def load_model(path: Path, config: Config) -> SavedModel:
             _load_encoders(header["terms"], arrays),
             _load_estimator(arrays["estimator"].tobytes(), config),
             arrays.get("thresholds"),
+            _load_calibration(arrays),
+            header.get("frequencies"),
             _version_notices(path, header["versions"]["scikit-learn"]),
         )
     except (UserError, FileNotFoundError, PermissionError):
@@ -99,6 +108,11 @@ def _version_notices(path: Path, written_with: str) -> list[str]:
         f"{path} was saved with scikit-learn {written_with}, and this is {installed}. Its "
         "predictions may differ or fail: install that version, or fit the model again."
     ]
+
+
+def _load_calibration(arrays: dict[str, Array]) -> Calibration | None:
+    names = (f"calibration-{part.name}" for part in fields(Calibration))
+    return Calibration(*(arrays[name] for name in names)) if "calibration-knots" in arrays else None
 
 
 def _load_encoders(terms: dict[str, Any], arrays: dict[str, Array]) -> list[Encoder]:

@@ -39,6 +39,11 @@ def compose(results: Results) -> Part:
 def render(results: Results, folder: Path) -> Part:
     """Into an empty folder."""
     report = compose(results)
+    write_report(results.study.title or results.about.name, report, folder)
+    return report
+
+
+def write_report(title: str, report: Part, folder: Path) -> None:
     for name in ("tables", "figures"):
         (folder / name).mkdir()
     for table in report.all_tables:
@@ -48,10 +53,8 @@ def render(results: Results, folder: Path) -> Part:
 
     templates = FileSystemLoader(Path(__file__).parent)
     environment = Environment(loader=templates, autoescape=True, undefined=StrictUndefined)
-    title = results.study.title or results.about.name
     template = environment.get_template("report.html", globals={"as_entry": as_entry})
     write_text(folder / "report.html", template.render(title=title, report=report, images=images))
-    return report
 
 
 def _any_study(results: Results, before: Part) -> Part:

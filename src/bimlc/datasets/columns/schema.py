@@ -22,6 +22,8 @@ class Schema:
     categories: dict[str, list[str]] = field(default_factory=dict)
     texts: list[str] = field(default_factory=list)
     identifiers: list[str] = field(default_factory=list)
+    tag_column: str | None = None  # where the labels were tags
+    tag_separator: str | None = None
 
 
 def infer_schema(

@@ -73,6 +73,17 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
         """`decision_function` for the training rows, each predicted without itself."""
         return self.held_out_ - self.thresholds_
 
+    def predict_proba(self, X: Matrix) -> Array:
+        """Each label's probability. One label is two classes to scikit-learn, so 0 comes first."""
+        probabilities = self.probabilities_of(self.decision_function(X))
+        if probabilities.shape[1] == 1:
+            return np.hstack([1 - probabilities, probabilities])
+        return probabilities
+
+    def probabilities_of(self, scores: Array) -> Array:
+        """Of `decision_function`'s output, or of `held_out_scores`."""
+        return (scores + self.thresholds_).clip(0, 1)
+
     def _fit(self, data: TrainingSet) -> None:
         seed, Y = draw_seed(self.random_state), data.Y
         held_out, view = self._fit_predictor(data, seed)

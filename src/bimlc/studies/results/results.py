@@ -13,6 +13,7 @@ from bimlc.errors import UserError
 from bimlc.evaluation.metrics.counts import Counts
 from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.predictions import Predictions
+from bimlc.evaluation.review import label_table
 from bimlc.studies.config.loading import require_known
 from bimlc.studies.config.sections import Study, metric_table
 from bimlc.studies.results.about import TUNED, About, load_about, save_about
@@ -74,10 +75,8 @@ class Results:
         setting, selector, folds = self._locate(dataset, method, selected_by, setting)
         place = self.folder, self.about, dataset, method, setting, selector
         by_fold = [stored_predictions(*place, fold).counts_by_label for fold in folds]
-        counts = Counts(*np.sum(by_fold, axis=0))
-        ratios = {"precision": counts.precision(), "recall": counts.recall(), "f1": counts.f1()}
-        names = pd.Index(label_names(self.folder, self.about, dataset), name="label")
-        return pd.DataFrame({"support": counts.true, **ratios}, names)
+        names = label_names(self.folder, self.about, dataset)
+        return label_table(Counts(*np.sum(by_fold, axis=0)), names)
 
     def __repr__(self) -> str:
         sizes = f"data sets: {len(self.datasets)}, methods: {len(self.about.methods)}"

@@ -1,0 +1,101 @@
+"""The tables and the figure of a close look at one model."""
+
+import numpy as np
+import pandas as pd
+
+from bimlc.evaluation.metrics.metric import Metric
+from bimlc.evaluation.metrics.table import USUAL_METRICS
+from bimlc.evaluation.review import Review
+from bimlc.reporting.document import Part, Plot, Row, Table
+from bimlc.reporting.plots import looks, panels, plot_style
+from bimlc.reporting.wording import sentence_case
+
+_LEADING_METRICS = (*USUAL_METRICS, "micro_precision", "micro_recall")
+_MOST_UNFOLDED_LABELS = 60
+_LONGEST_TEXT = 200
+_Z_95 = 1.96
+
+
+def metrics_part(review: Review, metrics: dict[str, Metric]) -> Part:
+    def rows(names: list[str]) -> list[Row]:
+        shown = ((metrics[name], review.metrics[name]) for name in names)
+        return [[sentence_case(m.label), m.text(value) + m.unit] for m, value in shown]
+
+    leading, header = list(_LEADING_METRICS), ["Metric", "Value"]
+    others = [name for name in review.metrics.index if name not in leading]
+    return Part(
+        tables=[Table("scores", "Scores", header, rows(leading), headline=True)],
+        diagnostics=[Table("further-scores", "Further scores", header, rows(others))],
+    )
+
+
+def review_part(review: Review, source: str = "", calibrated: str = "") -> Part:
+    """`source` is a sentence on whose predictions these are, and `calibrated` one on how."""
+    tables = [_label_table(review.labels, source), _mistakes_table(review.mistakes, source)]
+    part = Part(tables=[table for table in tables if table.rows])
+    if not review.calibration.empty:
+        with plot_style():
+            part.plots.append(_calibration_plot(review.calibration, f"{source} {calibrated}"))
+    return part
+
+
+def _label_table(labels: pd.DataFrame, source: str) -> Table:
+    ordered = labels.sort_values("support", ascending=False, kind="stable")
+    rows: list[Row] = [
+        [name, str(support), *(f"{100 * ratio:.1f}" for ratio in ratios)]
+        for name, support, *ratios in ordered.itertuples()
+    ]
+    caption = "Support is the number of rows that have the label; the rest is in %, and 0 where "
+    caption += f"it is undefined. {source}"
+    header = ["Label", "Support", "Precision", "Recall", "F1"]
+    is_long = len(rows) > _MOST_UNFOLDED_LABELS
+    return Table(
+        "by-label",
+        "Each label",
+        header,
+        rows,
+        caption.strip(),
+        folded=is_long,
+        headline=not is_long,
+    )
+
+
+def _mistakes_table(mistakes: pd.DataFrame, source: str) -> Table:
+    def spell(value: object) -> str:
+        if isinstance(value, float):
+            return "" if np.isnan(value) else f"{value:.3f}"
+        text = str(value)
+        return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
+
+    counted_from_1 = mistakes.assign(row=mistakes["row"] + 1)
+    rows: list[Row] = [list(map(spell, row)) for row in counted_from_1.itertuples(index=False)]
+    header = [sentence_case(name.replace("_", " ")) for name in mistakes.columns]
+    caption = (
+        "The surest labels that are wrong, then the missed ones that seemed least likely. Some may "
+        f"be errors in the data. Rows count from 1, without a header. {source}"
+    )
+    title = "The most confident mistakes"
+    return Table("mistakes", title, header, rows, caption.strip(), text_columns=len(header))
+
+
+def _calibration_plot(bins: pd.DataFrame, source: str) -> Plot:
+    n, promised, observed = (bins[name].to_numpy() for name in ("cells", "probability", "observed"))
+    # Wilson's interval.
+    centre = (observed + _Z_95**2 / (2 * n)) / (1 + _Z_95**2 / n)
+    reach = _Z_95 * np.sqrt(n * observed * (1 - observed) + _Z_95**2 / 4) / (n + _Z_95**2)
+    (look,) = looks(["model"]).values()
+    figure, ((curve, sizes),) = panels(1, 2, 7, 3.3)
+    curve.plot([0, 1], [0, 1], color="0.6", linestyle="--", linewidth=0.8)
+    curve.vlines(promised, centre - reach, centre + reach, color=look["color"], linewidth=1)
+    curve.plot(promised, observed, markersize=4, clip_on=False, **look)
+    curve.set(xlim=(0, 1), ylim=(0, 1), xlabel="Probability", ylabel="Share that is true")
+    bars = sizes.bar(np.floor(10 * promised).clip(max=9) / 10 + 0.05, n, 0.09, color=look["color"])
+    sizes.bar_label(bars, [f"{count:,}" for count in n], fontsize=6)
+    sizes.set(xlim=(0, 1), ylim=(0.5, None), yscale="log", yticks=[], xlabel="Probability")
+    sizes.set_ylabel("Pairs of a row and a label (log scale)")
+    sizes.minorticks_off()
+    caption = (
+        "On the dashed line, a probability means what it says; below it, the model is too sure of "
+        f"a label. The bars on the left are 95 % intervals. {source}"
+    )
+    return Plot("calibration", "Calibration", caption.strip(), figure)

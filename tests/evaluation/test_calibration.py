@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from scipy.special import expit
+from sklearn.calibration import calibration_curve
+from support import predictions_of
+
+from bimlc.errors import ConfigError
+from bimlc.evaluation.calibration import fit_calibration
+from bimlc.evaluation.review import review
+
+
+def problem(n_rows, seed):
+    """Scores that bend the log-odds, and mean more for one label than for another."""
+    rng = np.random.default_rng(seed)
+    log_odds = 2 * rng.normal(size=(n_rows, 3)) - 1
+    truth = expit(log_odds + np.array([-1.5, 0, 1]))
+    return log_odds**3, (rng.random(truth.shape) < truth).astype(int), truth
+
+
+def test_known_probabilities_are_recovered():
+    calibration, (scores, _, truth) = fit_calibration(*problem(5000, 0)[:2]), problem(2000, 1)
+    assert np.abs(calibration.probabilities(scores) - truth).mean() < 0.02
+
+
+@pytest.mark.parametrize("precision", [0.6, 0.9])
+def test_a_precision_holds_on_other_rows(precision):
+    calibration, (scores, Y, _) = fit_calibration(*problem(5000, 0)[:2]), problem(5000, 1)
+    chosen = calibration.probabilities(scores) >= calibration.cut_for(precision)
+    assert Y[chosen].mean() == pytest.approx(precision, abs=0.02)
+
+
+def test_a_precision_out_of_reach_is_refused():
+    Y = np.tile([[0], [1]], (20, 1))
+    with pytest.raises(ConfigError, match=r"its best was 0\.5"):
+        fit_calibration(np.zeros(Y.shape), Y).cut_for(0.8)
+
+
+def test_labels_that_never_or_always_occur_and_a_misleading_one():
+    scores, Y, _ = problem(300, 0)
+    scores, Y = np.c_[scores, scores], np.c_[Y, 0 * Y[:, 0], 1 + 0 * Y[:, 0], 1 - Y[:, 2]]
+    calibration = fit_calibration(scores, Y)
+    means = calibration.probabilities(scores).mean(axis=0)
+    np.testing.assert_allclose(means, Y.mean(axis=0), atol=0.04)
+    assert (calibration.slopes > 0).all()
+
+
+def test_a_review_has_scikit_learns_curve_and_the_surest_mistakes():
+    scores, Y, truth = problem(300, 0)
+    found = review(predictions_of(Y, scores), truth, list("abc"))
+    expected = calibration_curve(Y.ravel(), truth.ravel(), n_bins=10)
+    np.testing.assert_allclose(found.calibration[["observed", "probability"]].T, expected)
+    (_, missed), (_, wrong) = found.mistakes.groupby("mistake")
+    assert list(wrong.probability) == sorted(truth[(Y == 0) & (scores > 0)])[::-1][:10]
+    assert list(missed.probability) == sorted(truth[(Y == 1) & (scores <= 0)])[:10]
