@@ -54,7 +54,7 @@ def fit_to_rows(source: PathOrFrame, name: str, config: Config, tune: bool) -> F
     rule = make_split_rule(study.protocol, len(data.Y))
     is_validation = choose_validation(data.Y, rule, RandomState(rule.seed))
     tune = tune and method.has_scores
-    trainer, points = Trainer(recipe, data), grid_points(sized_grid(recipe, data))
+    trainer, points = Trainer(recipe, data, is_validation), grid_points(sized_grid(recipe, data))
     progress = partial(tqdm, desc="Selecting", unit=" fits", leave=False, disable=None)
     doubts = _huge_cell_notices(data)
     try:

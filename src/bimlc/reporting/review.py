@@ -7,7 +7,7 @@ from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.metrics.table import USUAL_METRICS
 from bimlc.evaluation.review import Review
 from bimlc.reporting.document import Part, Plot, Row, Table
-from bimlc.reporting.plots import looks, panels, plot_style
+from bimlc.reporting.figures.style import PAGE_INCHES, looks, panels, plot_style
 from bimlc.reporting.wording import sentence_case
 
 _LEADING_METRICS = (*USUAL_METRICS, "micro_precision", "micro_recall")
@@ -84,10 +84,10 @@ def _calibration_plot(bins: pd.DataFrame, source: str) -> Plot:
     centre = (observed + _Z_95**2 / (2 * n)) / (1 + _Z_95**2 / n)
     reach = _Z_95 * np.sqrt(n * observed * (1 - observed) + _Z_95**2 / 4) / (n + _Z_95**2)
     (look,) = looks(["model"]).values()
-    figure, ((curve, sizes),) = panels(1, 2, 7, 3.3)
+    figure, ((curve, sizes),) = panels(1, 2, PAGE_INCHES, 3)
     curve.plot([0, 1], [0, 1], color="0.6", linestyle="--", linewidth=0.8)
     curve.vlines(promised, centre - reach, centre + reach, color=look["color"], linewidth=1)
-    curve.plot(promised, observed, markersize=4, clip_on=False, **look)
+    curve.plot(promised, observed, clip_on=False, **look)
     curve.set(xlim=(0, 1), ylim=(0, 1), xlabel="Probability", ylabel="Share that is true")
     bars = sizes.bar(np.floor(10 * promised).clip(max=9) / 10 + 0.05, n, 0.09, color=look["color"])
     sizes.bar_label(bars, [f"{count:,}" for count in n], fontsize=6)
