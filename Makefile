@@ -4,7 +4,7 @@ BIN := .venv/bin
 READY := .venv/.synced
 DATASETS := $(shell sed -n 's/^\([a-z0-9-]*\):$$/\1/p' src/bimlc/datasets/catalogue/catalogue.yaml)
 STUDIES := replication sensitivity label-space extended
-BENCHMARKS := overhead replication release processor linear_svc autodiff solver growth large reading ablation
+BENCHMARKS := overhead replication release processor linear_svc autodiff solver growth large reading text ablation
 ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1
 
 .DEFAULT_GOAL := yeast

@@ -23,7 +23,9 @@ _BATCH_ROWS = 5000
 def read_rows(
     model: SavedModel, source: PathOrFrame, options: ReadOptions, kept: Sequence[str] = ()
 ) -> NewRows:
-    return read_new_rows(source, model.schema, options, _fills_gaps(model), kept)
+    new = read_new_rows(source, model.schema, options, _fills_gaps(model), kept)
+    new.notices.extend(model.text_notices(new.texts))
+    return new
 
 
 def answer_batches(model: SavedModel, new: NewRows, decision: Decision) -> Iterator[Answers]:
@@ -52,6 +54,7 @@ def review_rows(
 ) -> Review:
     names = model.label_names
     new, Y = read_labelled_rows(source, model.schema, options, _fills_gaps(model), names)
+    new.notices.extend(model.text_notices(new.texts))
     answers = answer_all(model, new, decision)
     counts, n_rows = model.frequencies or (Y.sum(axis=0), len(Y))
     predictions = Predictions(

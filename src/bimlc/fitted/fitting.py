@@ -81,6 +81,7 @@ def fit_to_rows(source: PathOrFrame, name: str, config: Config, tune: bool) -> F
         calibration,
         frequencies,
     )
+    doubts += model.text_notices(data.texts)
     skipped = [f"Skipped {trial.params}: {trial.error}" for trial in trials if trial.error]
     return Fitted(model, len(data.Y), data.notices + doubts + skipped, metric, best)
 

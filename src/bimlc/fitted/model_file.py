@@ -2,7 +2,7 @@
 
 import warnings
 import zipfile
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields
 from importlib import metadata
 from pathlib import Path
 from pkgutil import resolve_name
@@ -17,8 +17,9 @@ from bimlc.datasets.columns.schema import Schema
 from bimlc.datasets.formats.limits import check_zip
 from bimlc.errors import UserError
 from bimlc.evaluation.calibration import Calibration
-from bimlc.evaluation.encoders import Encoder, MedianImputer, Standardiser, TfIdf
+from bimlc.evaluation.encoders import Encoder, MedianImputer, Standardiser
 from bimlc.evaluation.importing import import_object
+from bimlc.evaluation.tf_idf import TfIdf, Vocabulary
 from bimlc.fitted.indices import check_indices
 from bimlc.models.arrays import Array
 from bimlc.studies.config.import_paths import estimator_paths
@@ -52,6 +53,10 @@ class SavedModel:
     frequencies: tuple[list[int], int] | None  # each label's training rows, and all of them
     notices: list[str] = field(default_factory=list)  # from loading it
 
+    def text_notices(self, texts: dict[str, list[str]]) -> list[str]:
+        readers = (encoder for encoder in self.encoders if isinstance(encoder, TfIdf))
+        return [notice for reader in readers for notice in reader.notices(texts)]
+
 
 def write_model(path: Path, model: SavedModel, config: Config) -> None:
     try:
@@ -60,7 +65,7 @@ def write_model(path: Path, model: SavedModel, config: Config) -> None:
     except Exception as error:  # skops passes on whatever an object's own methods raise
         raise UserError(f"This estimator cannot be saved without its code: {error}") from error
     arrays = {name: state for encoder in model.encoders for name, state in vars(encoder).items()}
-    terms = arrays.pop("terms", {})
+    vocabularies = arrays.pop("vocabularies", [])
     header = {
         "model_format": FORMAT,
         "versions": {name: metadata.version(name) for name in ("bimlc", "scikit-learn")},
@@ -68,7 +73,7 @@ def write_model(path: Path, model: SavedModel, config: Config) -> None:
         "schema": vars(model.schema),
         "label_names": model.label_names,
         "frequencies": model.frequencies,
-        "terms": {name: [words, idf.tolist()] for name, (words, idf) in terms.items()},
+        "vocabularies": [asdict(vocabulary) for vocabulary in vocabularies],
     }
     arrays |= {"thresholds": model.thresholds, "estimator": np.frombuffer(estimator, np.uint8)}
     if model.calibration:
@@ -87,7 +92,7 @@ def read_model(path: Path, config: Config) -> SavedModel:
             header["about"],
             Schema(**header["schema"]),
             header["label_names"],
-            _load_encoders(header["terms"], arrays),
+            _load_encoders(header, arrays),
             _load_estimator(arrays["estimator"].tobytes(), config),
             arrays.get("thresholds"),
             _load_calibration(arrays),
@@ -115,16 +120,17 @@ def _load_calibration(arrays: dict[str, Array]) -> Calibration | None:
     return Calibration(*(arrays[name] for name in names)) if "calibration-knots" in arrays else None
 
 
-def _load_encoders(terms: dict[str, Any], arrays: dict[str, Array]) -> list[Encoder]:
+def _load_encoders(header: dict[str, Any], arrays: dict[str, Array]) -> list[Encoder]:
     encoders: list[Encoder] = []
     if "medians" in arrays:
         encoders.append(MedianImputer(arrays["medians"]))
     if "scales" in arrays:
         encoders.append(Standardiser(arrays.get("means"), arrays["scales"]))
-    if terms:
-        encoders.append(
-            TfIdf({name: (words, np.array(idf)) for name, (words, idf) in terms.items()})
-        )
+    vocabularies = [Vocabulary(**stored) for stored in header.get("vocabularies", [])]
+    for column, (terms, idf) in header.get("terms", {}).items():  # as format 1 has them
+        vocabularies.append(Vocabulary(column, "plain-words", terms, idf))
+    if vocabularies:
+        encoders.append(TfIdf(vocabularies))
     return encoders
 
 

@@ -17,6 +17,8 @@ from bimlc.studies.workspace import FOLDS, LOGS, STORE, folder_name, slug
 
 # Raise it when a change to `evaluation` changes predictions. Every cell is then fitted again.
 KEY_VERSION = 1
+# Likewise for a change to the features of text, which concerns only the data that have any.
+TEXT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,7 @@ class Series:
             "select_by": sorted(metric.identity for metric in self.selectors),
             "tune_thresholds": self.tune_thresholds,
             "checkouts": self.checkouts,
+            "text": TEXT_VERSION if self.task.data.has_text else None,
             "elsewhere": self.elsewhere and [*vars(self.elsewhere).values(), str(self.subfolder)],
         }
         return digest(KEY_VERSION, {name: part for name, part in parts.items() if part})

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from bimlc.archives import is_whole, load_arrays, load_header, save_archive
 from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.datasets.columns.schema import Schema
-from bimlc.datasets.dataset import Dataset, content_digest, load_dataset, save_dataset
+from bimlc.datasets.dataset import Dataset, content_digest, load_dataset, save_dataset, take_rows
 from bimlc.datasets.read import read_with_schema
 from bimlc.evaluation.folds import Folds, Role, make_folds
 from bimlc.studies.config.sections import OwnData
@@ -15,7 +17,13 @@ from bimlc.studies.workspace import DOWNLOADS, Workspace
 
 
 def read_own(own: OwnData, allow_missing: bool) -> tuple[Dataset, Schema]:
-    return read_with_schema(own.path, own.options, own.test_path or None, allow_missing)
+    data, schema = read_with_schema(own.path, own.options, own.test_path or None, allow_missing)
+    if data.texts:
+        from bimlc.evaluation.tf_idf import TfIdf  # slow to import
+
+        training = take_rows(data, np.arange(data.n_train or len(data.Y)))
+        data.notices.extend(TfIdf().fit(training).notices(data.texts))  # for the notice alone
+    return data, schema
 
 
 def prepare_own(own: OwnData, allow_missing: bool, path: Path) -> None:
