@@ -133,10 +133,12 @@ studies:
       - methods: [chain, label-powerset, rakel]
         max_seconds: 120
 
-  # What `bimlc run --data FILE` does. No row and no label is dropped.
+  # What `bimlc run --data FILE` does. No row and no label is dropped. The methods are listed by
+  # their rank in `extended`, since `--budget` fits them in this order.
   own-data:
-    methods: [bidirectional-plus, kernel-ridge, extra-trees, logistic, br, cplst, moc-cca, ml-loc,
-              csrl, bidirectional]
+    one_model: true
+    methods: [bidirectional-plus, kernel-ridge, extra-trees, moc-cca, logistic, ml-loc,
+              bidirectional, csrl, br, cplst]
     protocol: {splits: folds, n_splits: 5, seed: 0, tune_thresholds: true}
 
 # Within a grid, a tie goes to the first point. `at_most` caps a grid at the data's size, and

@@ -38,6 +38,7 @@ def run_study(
     cores: int | None = None,
     reference: bool = False,
     force: bool = False,
+    budget: float | None = None,
 ) -> Results:
     """Run a study as `bimlc run` does, fitting only the cells that are missing or stale.
 
@@ -54,6 +55,7 @@ def run_study(
     cores : how many to use; all by default.
     reference : take the shipped scores wherever data, splits and settings match.
     force : fit again even the cells that are up to date.
+    budget : minutes. The methods are fitted in order, and those that do not finish are left out.
     """
     settings = _with_saved_frames(given_settings(config), Path(root).expanduser() / FRAMES)
     names, settings = with_methods(settings, methods)
@@ -61,7 +63,9 @@ def run_study(
     settled = settle(Request(study, dataset_names, names, settings, reference=reference))
     if len(settled.default_studies) > 1:
         raise ConfigError(f"Name one study of these: {', '.join(settled.default_studies)}.")
-    (folder,) = run_config(settled, Path(root), Resources(cores), force, keep_oversized=bool(names))
+    (folder,) = run_config(
+        settled, Path(root), Resources(cores, minutes=budget), force, keep_oversized=bool(names)
+    )
 
     results = load_results(folder)
     failures = [f"{h.method} failed on {h.dataset}: {h.reason}" for h in results.about.failures]
@@ -69,6 +73,9 @@ def run_study(
         raise UserError("\n".join(failures))
     for failure in failures:
         warnings.warn(failure, stacklevel=2)
+    if budget:
+        for hole in (hole for hole in results.about.holes if hole.kind == "over budget"):
+            warnings.warn(f"{hole.method} on {hole.dataset}: {hole.reason}", stacklevel=2)
     return results
 
 

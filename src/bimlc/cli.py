@@ -40,6 +40,9 @@ def _parser() -> ArgumentParser:
     )
     run.add_argument("--force", action="store_true", help="fit even what is up to date again")
     run.add_argument("--cores", type=_count, metavar="N", help="default: all")
+    run.add_argument(
+        "--budget", type=float, metavar="MINUTES", help="fit the methods in order, and stop in time"
+    )
     run.add_argument("--profile", help="slurm, or the folder of a Snakemake profile")
 
     splits = command("splits", "export a study's data and folds, for a method that runs elsewhere")
@@ -139,6 +142,8 @@ def _add_reading_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--min-label-rows", type=_count, metavar="N", help="drop the labels that fewer rows have"
     )
+    parser.add_argument("--group", metavar="COLUMN", help="never split rows that share its value")
+    parser.add_argument("--time", metavar="COLUMN", help="always hold out later rows, by this one")
     parser.add_argument(
         "--column",
         action="append",

@@ -34,6 +34,8 @@ def fit_model(
     scale: bool = False,
     impute: bool = False,
     seed: int | None = None,
+    group: str | None = None,
+    time: str | None = None,
     config: GivenConfig = None,
     columns: Mapping[str, ColumnRole] | None = None,
     encoding: str | None = None,
@@ -52,9 +54,12 @@ def fit_model(
     thresholds : False predicts as the method does, without tuned thresholds.
     scale, impute : standardise the features; fill each gap with its column's median.
     seed : of the held-out rows and the estimator; 0 by default.
+    group, time : a column, so that whole groups, or the latest rows, are the ones held out.
     config : your own methods or metrics, as a dict or the path of a YAML file.
     """
-    options = ReadOptions(labels, columns or {}, encoding, header, tag_separator, min_label_rows)
+    options = ReadOptions(
+        labels, columns or {}, encoding, header, tag_separator, min_label_rows, group, time
+    )
     names, settings = with_methods(_without_data(config), method)
     if not names or len(names) > 1:
         raise ConfigError("A model has one method. `run_study` compares several.")

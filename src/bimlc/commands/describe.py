@@ -19,6 +19,8 @@ def describe(file: OwnData) -> None:
     facts = {
         "Rows": f"{len(data.Y):,}",
         "  for training": f"{data.n_train:,}, by the file's own split" if data.n_train else "",
+        "  in groups": "" if data.groups is None else f"{len(set(data.groups)):,}",
+        "  at distinct times": "" if data.times is None else f"{len(set(data.times)):,}",
         "Features": f"{data.X.shape[1]:,}{' (sparse)' if sparse.issparse(data.X) else ''}",
         "  numbers": some(name for name in schema.features if name not in schema.categories),
         "  one-hot coded": some(schema.categories),

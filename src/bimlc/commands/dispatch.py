@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from bimlc.fitted.decisions import Decision
 
 # The reading options that are one flag with one value.
-_VALUE_OPTIONS = ("encoding", "tag_separator", "min_label_rows")
+_VALUE_OPTIONS = ("encoding", "tag_separator", "min_label_rows", "group", "time")
 
 
 def dispatch(arguments: Namespace) -> None:
@@ -24,7 +24,7 @@ def dispatch(arguments: Namespace) -> None:
             from bimlc.commands.run import run
             from bimlc.studies.execution.launch import Resources
 
-            resources = Resources(arguments.cores, arguments.profile)
+            resources = Resources(arguments.cores, arguments.profile, arguments.budget)
             run(run_request(arguments), resources, arguments.force, _fit_options(arguments))
         case "splits":
             from bimlc.commands.splits import splits
@@ -162,6 +162,8 @@ def _own_data(arguments: Namespace) -> OwnData:
         header=arguments.header,
         tag_separator=arguments.tag_separator,
         min_label_rows=arguments.min_label_rows or 0,
+        group=arguments.group,
+        time=arguments.time,
     )
 
 

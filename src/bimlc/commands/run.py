@@ -29,13 +29,14 @@ def run(request: Request, resources: Resources, force: bool, fit_options: list[s
 
 
 def _fit_advice(folder: Path, file: str, options: list[str]) -> str:
-    from bimlc.studies.results.results import load_results  # slow to import
+    from bimlc.reporting.ranks import first_row  # slow to import
+    from bimlc.studies.results.results import load_results
 
-    if not (winner := load_results(folder).winner()):
+    if not (winner := first_row(load_results(folder))):
         return ""
     method, setting = winner
     words = ["bimlc", "fit", f"./{file}" if file.startswith("-") else file, f"--method={method}"]
     if setting != TUNED:
         words.append("--no-thresholds")
     command = shlex.join(words + options)
-    return f"\nTo fit the winner to all of {one_line(file)} and save it:\n  {command}"
+    return f"\nTo fit the first row's model to all of {one_line(file)} and save it:\n  {command}"

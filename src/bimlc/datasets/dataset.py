@@ -11,6 +11,8 @@ from scipy import sparse
 from bimlc.archives import load_arrays, load_header, save_archive
 from bimlc.files import digest
 
+_ARRAYS = ("X", "Y", "groups", "times")
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -25,6 +27,7 @@ class Dataset:
         are not in X.
     notices : what the reader dropped or assumed.
     n_train : with a predefined split, the number of leading rows that are for training.
+    groups, times : where a study splits by one, each row's group or place in time, as a number.
     """
 
     X: Any
@@ -34,14 +37,23 @@ class Dataset:
     texts: dict[str, list[str]] = field(default_factory=dict, repr=False)
     notices: list[str] = field(default_factory=list)
     n_train: int | None = None
+    groups: np.ndarray | None = field(default=None, repr=False)
+    times: np.ndarray | None = field(default=None, repr=False)
 
     def __repr__(self) -> str:
         return f"Dataset({len(self.Y)} rows, {self.X.shape[1]} features, {self.Y.shape[1]} labels)"
 
 
+def split_keys(data: Dataset) -> dict[str, np.ndarray]:
+    """Its groups or its times, by their field's name. Empty if the rows are independent."""
+    keys = {"groups": data.groups, "times": data.times}
+    return {name: values for name, values in keys.items() if values is not None}
+
+
 def take_rows(data: Dataset, rows: np.ndarray) -> Dataset:
     texts = {name: [column[row] for row in rows] for name, column in data.texts.items()}
-    return replace(data, X=data.X[rows], Y=data.Y[rows], texts=texts, n_train=None)
+    keys: dict[str, Any] = {name: values[rows] for name, values in split_keys(data).items()}
+    return replace(data, X=data.X[rows], Y=data.Y[rows], texts=texts, n_train=None, **keys)
 
 
 def take_labels(data: Dataset, labels: np.ndarray) -> Dataset:
@@ -60,16 +72,17 @@ def content_digest(data: Dataset) -> str:
 
 def full_digest(data: Dataset) -> str:
     """A fingerprint of all that a method or a splitter can see."""
-    return digest(content_digest(data), sparse.issparse(data.X), data.texts, data.n_train)
+    keys = ([name, values.tolist()] for name, values in split_keys(data).items())
+    return digest(content_digest(data), sparse.issparse(data.X), data.texts, data.n_train, *keys)
 
 
 def save_dataset(path: Path, data: Dataset) -> None:
-    header = {name: value for name, value in vars(data).items() if name not in ("X", "Y")}
+    header = {name: value for name, value in vars(data).items() if name not in _ARRAYS}
     header |= {"digest": full_digest(data), "shape": [*data.X.shape, data.Y.shape[1]]}
     arrays = {"X": data.X}
     if sparse.issparse(data.X):
         arrays = {"data": data.X.data, "indices": data.X.indices, "indptr": data.X.indptr}
-    save_archive(path, header, {**arrays, "Y": data.Y.astype(np.int8)})
+    save_archive(path, header, {**arrays, **split_keys(data), "Y": data.Y.astype(np.int8)})
 
 
 def load_dataset(path: Path) -> Dataset:
@@ -79,4 +92,4 @@ def load_dataset(path: Path) -> Dataset:
         shape = len(Y), len(header["feature_names"])
         X = sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=shape)
     header = {name: value for name, value in header.items() if name not in ("digest", "shape")}
-    return Dataset(X, Y, **header)
+    return Dataset(X, Y, **header, groups=arrays.get("groups"), times=arrays.get("times"))

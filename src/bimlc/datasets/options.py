@@ -14,7 +14,7 @@ Labels = str | PathLike[str] | Sequence[str] | int | None
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The options of `read_dataset`, which describes them."""
+    """The options of `read_dataset`, which describes them, and the column to split by."""
 
     labels: Labels = None
     columns: Mapping[str, ColumnRole] = field(default_factory=dict)
@@ -22,6 +22,8 @@ class ReadOptions:
     header: bool | None = None
     tag_separator: str | None = None
     min_label_rows: int = 0
+    group: str | None = None  # the column whose equal values no split may part
+    time: str | None = None  # the column by which later rows are held out
 
     def __post_init__(self) -> None:
         for name, role in self.columns.items():
@@ -36,6 +38,8 @@ class ReadOptions:
         # pandas' header=0 means that there is one, and 0 would count as False.
         if not isinstance(self.header, bool | None):
             raise DatasetError(f"header is {self.header!r}. It must be True, False or None.")
+        if self.group is not None and self.time is not None:
+            raise DatasetError("Rows are split by group or by time, not by both. Give one.")
         if self.tag_separator == "":
             raise DatasetError('The tag separator is empty. For a space, write " ".')
         if not isinstance(self.min_label_rows, Integral | int) or self.min_label_rows < 0:

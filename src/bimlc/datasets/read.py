@@ -17,6 +17,7 @@ from bimlc.datasets.columns.features import (
     require_same_width,
 )
 from bimlc.datasets.columns.labels import find_label_columns, read_label_columns
+from bimlc.datasets.columns.order import read_groups, read_times
 from bimlc.datasets.columns.schema import Schema, infer_schema
 from bimlc.datasets.columns.tags import holds_tags, read_tags
 from bimlc.datasets.columns.totals import notice_totals
@@ -76,7 +77,8 @@ def read_with_schema(
     allow_missing: bool = True,
 ) -> tuple[Dataset, Schema]:
     """With `test_source`, its rows follow, read by the first one's schema."""
-    spelled = [str(name) for name, role in options.columns.items() if role != "number"]
+    split_by = [name for name in (options.group, options.time) if name is not None]
+    spelled = [str(name) for name, role in options.columns.items() if role != "number"] + split_by
     if not names_a_label_file(options.labels):
         spelled += options.label_names
     table = read_table(source, Reading(options, spelled))
@@ -85,7 +87,10 @@ def read_with_schema(
         path = Path(source) if isinstance(source, str | PathLike) else Path()
         label_columns = find_label_columns(table, options, label_file(path, options.labels))
         others = sorted(set(range(len(table.names))) - set(label_columns))
-        schema = infer_schema(table, others, options.columns)
+        groups = None if options.group is None else read_groups(table, options.group)
+        times = None if options.time is None else read_times(table, options.time)
+        unused: dict[str, ColumnRole] = dict.fromkeys(split_by, "ignore")
+        schema = infer_schema(table, others, {**unused, **options.columns})
         has_tags = len(label_columns) == 1 and (
             options.tag_separator is not None or holds_tags(table, label_columns[0])
         )
@@ -117,7 +122,13 @@ def read_with_schema(
             notice_totals(test)
             require_same_width(test, schema)
             data = _join(data, dataset(test, _test_label_columns(test, names)), test.origin)
+    data = replace(data, groups=_padded(groups, data), times=_padded(times, data))
     return _with_dense_labels(data, options.min_label_rows, origin), schema
+
+
+def _padded(keys: np.ndarray | None, data: Dataset) -> np.ndarray | None:
+    """A test file's rows are never split, so they need no group or time."""
+    return None if keys is None else np.pad(keys, (0, data.Y.shape[0] - len(keys)))
 
 
 def _test_label_columns(test: RawTable, names: list[str]) -> list[int]:

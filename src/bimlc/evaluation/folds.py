@@ -8,15 +8,17 @@ from enum import IntEnum
 import numpy as np
 from numpy.random import RandomState
 
-from bimlc.datasets.dataset import Dataset
+from bimlc.datasets.dataset import Dataset, split_keys
 from bimlc.errors import DatasetError
 from bimlc.evaluation.recipe import SplitRule
 from bimlc.evaluation.splitters import (
     GivenRows,
+    LaterRows,
     RandomFolds,
     RandomShare,
     Splitter,
     StratifiedFolds,
+    WholeGroups,
 )
 
 _SPLITTERS: dict[str, Callable[[SplitRule, Dataset, RandomState], Splitter]] = {
@@ -28,11 +30,14 @@ _SPLITTERS: dict[str, Callable[[SplitRule, Dataset, RandomState], Splitter]] = {
     ),
 }
 
+_TESTED_IN_TIME = 0.5  # the share of the rows; with less before them, a fold would say little
+
 
 class Role(IntEnum):
     FIT = 0
     VALIDATION = 1
     TEST = 2
+    UNUSED = 3  # later than the test rows
 
 
 @dataclass(frozen=True)
@@ -68,20 +73,48 @@ def make_folds(data: Dataset, rule: SplitRule) -> Folds:
 def _one_round(data: Dataset, rows: np.ndarray, rule: SplitRule, rng: RandomState) -> np.ndarray:
     """Each row's role in each fold."""
     Y = data.Y[rows]
-    splits = list(_SPLITTERS[rule.splitter](rule, data, rng).split(rows, Y))
+    splits = list(_splitter(data, rows, rule, rng).split(rows, Y))
     if any(len(training) < 2 or not len(test) for training, test in splits):
         raise DatasetError(
-            f"{len(rows)} rows are too few for these splits. Add rows, or use fewer folds."
+            f"{_units(data, rows)} are too few for these splits. Add rows, or use fewer folds."
         )
-    roles = np.full((len(splits), len(rows)), Role.TEST, np.int8)
-    for fold, (training, _) in zip(roles, splits, strict=True):
-        is_validation = choose_validation(Y[training], rule, rng)
+    roles = np.full((len(splits), len(rows)), Role.UNUSED, np.int8)
+    for fold, (training, test) in zip(roles, splits, strict=True):
+        is_validation = choose_validation(data, rows[training], rule, rng)
+        fold[test] = Role.TEST
         fold[training] = np.where(is_validation, Role.VALIDATION, Role.FIT)
     return roles
 
 
-def choose_validation(Y: np.ndarray, rule: SplitRule, rng: RandomState) -> np.ndarray:
-    """For each training row, whether it is held out to select parameters."""
-    rows = np.arange(len(Y))
-    ((_, held),) = RandomShare(rule.validation_share, rng).split(rows, Y)
-    return np.isin(rows, held)
+def choose_validation(
+    data: Dataset, rows: np.ndarray, rule: SplitRule, rng: RandomState
+) -> np.ndarray:
+    """For each of these training rows, whether it is held out to select parameters."""
+    splitter: Splitter = RandomShare(rule.validation_share, rng)
+    if data.groups is not None:
+        splitter = WholeGroups(splitter, data.groups[rows])
+    if data.times is not None:
+        splitter = LaterRows(data.times[rows], rule.validation_share)
+    ((kept, held),) = splitter.split(rows, data.Y[rows])
+    if not len(kept) or not len(held):
+        raise DatasetError(
+            f"Training on {_units(data, rows)} leaves none to select with. Add rows, or use fewer "
+            "folds."
+        )
+    return np.isin(np.arange(len(rows)), held)
+
+
+def _splitter(data: Dataset, rows: np.ndarray, rule: SplitRule, rng: RandomState) -> Splitter:
+    splitter = _SPLITTERS[rule.splitter](rule, data, rng)
+    if rule.splitter == "predefined":
+        return splitter
+    if data.times is not None:
+        if rule.splitter != "folds" or rule.n_repeats > 1:
+            raise DatasetError("Folds by time cannot be stratified or repeated. Use plain folds.")
+        return LaterRows(data.times[rows], _TESTED_IN_TIME, rule.n_splits)
+    return splitter if data.groups is None else WholeGroups(splitter, data.groups[rows])
+
+
+def _units(data: Dataset, rows: np.ndarray) -> str:
+    counts = (f"{len(set(keys[rows]))} distinct {name}" for name, keys in split_keys(data).items())
+    return next(counts, f"{len(rows)} rows")

@@ -35,6 +35,11 @@ class Predictions:
         return replace(self, predicted=(self.scores > thresholds).astype(np.int8))
 
     @property
+    def scores_or_labels(self) -> np.ndarray:
+        """A method without scores gets −½ for its 0, and ½ for its 1."""
+        return self.predicted - 0.5 if self.scores is None else self.scores
+
+    @property
     def labels_a_row(self) -> float:
         return float(self.counts_by_label.predicted.sum() / len(self.Y))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from bimlc.datasets.dataset import Dataset, take_rows
+from bimlc.datasets.dataset import Dataset, split_keys, take_rows
 from bimlc.errors import DISK_FULL, UserError, describe
 from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.outcome import Trial, Validation
@@ -73,7 +73,8 @@ def held_out_predictor(
     estimator = trainer.build(any_point)
     if wants_validation(estimator):
         inner = trainer
-    elif has_held_out_scores(estimator):
+    elif has_held_out_scores(estimator) and not split_keys(trainer.data):
+        # With groups or times, a row that is left out alone has its kin among the others.
         return trainer.predict_left_out
     else:
         inner = Trainer(trainer.recipe, take_rows(trainer.data, np.flatnonzero(~is_validation)))

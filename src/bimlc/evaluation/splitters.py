@@ -7,6 +7,7 @@ They draw from a RandomState, whose stream is frozen: a seed gives the same rows
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -82,3 +83,46 @@ class GivenRows(Splitter):
 
     def _held_out(self, Y: np.ndarray) -> list[np.ndarray]:
         return [np.array(self.rows, int)]
+
+
+@dataclass
+class WholeGroups(Splitter):
+    """Deals out groups as `inner` would deal out rows. A group has the labels of all its rows."""
+
+    inner: Splitter
+    groups: np.ndarray
+
+    def __post_init__(self) -> None:
+        self.n_splits = self.inner.n_splits
+
+    def _held_out(self, Y: np.ndarray) -> list[np.ndarray]:
+        distinct, codes = np.unique(self.groups, return_inverse=True)
+        merged = np.zeros((len(distinct), Y.shape[1]), Y.dtype)
+        np.maximum.at(merged, codes, Y)
+        return [np.flatnonzero(np.isin(codes, held)) for held in self.inner._held_out(merged)]
+
+
+@dataclass
+class LaterRows(Splitter):
+    """Cuts the latest `share` of the rows into periods. Each is predicted from all before it.
+
+    Rows of one time stay together.
+    """
+
+    times: np.ndarray
+    share: float
+    n_splits: int = 1
+
+    def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        for held in self._held_out(y):
+            yield np.flatnonzero(self.times < self.times[held].min(initial=self.times.max())), held
+
+    def _held_out(self, Y: np.ndarray) -> list[np.ndarray]:
+        _, places, counts = np.unique(self.times, return_inverse=True, return_counts=True)
+        n_earlier, starts = np.cumsum(counts) - counts, [len(counts)]
+        for left in reversed(range(self.n_splits)):
+            # The nearest change of time, such that every period, and training, has one of its own.
+            wanted = len(Y) * (1 - self.share * (1 - left / self.n_splits))
+            nearest = int(np.abs(n_earlier - wanted).argmin())
+            starts.insert(0, min(max(nearest, left + 1), starts[0] - 1))
+        return [np.flatnonzero((places >= a) & (places < b)) for a, b in pairwise(starts)]

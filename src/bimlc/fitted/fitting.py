@@ -1,5 +1,6 @@
 """Select a method's parameters on held-out rows of a file, and refit it to all rows."""
 
+import sys
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -24,7 +25,10 @@ from bimlc.evaluation.training import Trainer
 from bimlc.fitted.model_file import SavedModel
 from bimlc.models.arrays import Array
 from bimlc.studies.config.sections import Config, metric_table
+from bimlc.studies.planning.costs import seconds_like
 from bimlc.studies.planning.plan import make_recipe, make_split_rule
+from bimlc.studies.planning.reference import shipped_studies
+from bimlc.studies.planning.schedule import long_run_notices
 
 _FEWEST_ROWS = 3
 _CHECKED_ROWS = 100
@@ -52,8 +56,12 @@ def fit_to_rows(source: PathOrFrame, name: str, config: Config, tune: bool) -> F
         raise DatasetError(f"{file.path}: {len(data.Y)} rows are too few. Add more.")
 
     rule = make_split_rule(study.protocol, len(data.Y))
-    is_validation = choose_validation(data.Y, rule, RandomState(rule.seed))
+    is_validation = choose_validation(data, np.arange(len(data.Y)), rule, RandomState(rule.seed))
     tune = tune and method.has_scores
+    shape = *data.X.shape, data.Y.shape[1]
+    seconds = seconds_like(shipped_studies().values(), name, shape, bool(data.texts))
+    for notice in long_run_notices(seconds or 0, "on one core"):
+        print(notice, file=sys.stderr)
     trainer, points = Trainer(recipe, data, is_validation), grid_points(sized_grid(recipe, data))
     progress = partial(tqdm, desc="Selecting", unit=" fits", leave=False, disable=None)
     doubts = _huge_cell_notices(data)
@@ -94,9 +102,7 @@ def _calibrate(
     except Exception as error:  # a method that needs all the rows still gives a model
         notices.append(f"No probabilities, since a fit to fewer rows failed: {describe(error)}")
         return None
-    # A method without scores gets one probability for its 0, and one for its 1.
-    scores = held_out.predicted - 0.5 if held_out.scores is None else held_out.scores
-    return fit_calibration(scores, held_out.Y)
+    return fit_calibration(held_out.scores_or_labels, held_out.Y)
 
 
 def _huge_cell_notices(data: Dataset) -> list[str]:

@@ -91,6 +91,9 @@ def protocol_notes(results: Results) -> list[str]:
     steps = {
         f"A data set of over {above} rows is sampled to {protocol.sample_rows}.": above,
         "Labels that are absent from a fold are dropped.": protocol.drop_absent_labels,
+        f"All scores of a method are those of one model, chosen for {results.ranked_by.label}.": (
+            results.study.one_model
+        ),
         "Gaps are filled with the training rows' medians.": protocol.impute,
         "Features are standardised on the training rows.": protocol.scale,
     }
@@ -100,6 +103,11 @@ def protocol_notes(results: Results) -> list[str]:
         (protocol.flipped_labels, "training labels are flipped"),
     ):
         steps[f"{100 * share:g} % of the {fate}."] = share > 0
+    for name, own in results.about.own_data.items():
+        steps[f"No split of {name} parts the rows of one {own.group!r}."] = bool(own.group)
+        steps[f"Held-out rows of {name} are later, by {own.time!r}, than those fitted."] = bool(
+            own.time
+        )
     taken = " ".join(step for step, is_taken in steps.items() if is_taken)
     return [taken] if taken else []
 

@@ -21,3 +21,12 @@ def ranking(results: Results, setting: str) -> list[tuple[str, float]]:
         return []
     pairs = zip(results.methods(setting), ranked.mean(axis=0), strict=True)
     return sorted(pairs, key=lambda pair: pair[1])
+
+
+def first_row(results: Results) -> tuple[str, str] | None:
+    """The method that leads, of those fitted here, at the setting that has the best mean."""
+    if not (winner := results.winner()):
+        return None
+    _, setting = winner
+    methods = (method for method, _ in ranking(results, setting))
+    return next(method for method in methods if results.about.methods[method].estimator), setting

@@ -17,11 +17,12 @@ from bimlc.reporting.document import Part, Plot, as_entry
 from bimlc.reporting.experiments import experiments_part
 from bimlc.reporting.figures.overview import by_frequency, score_against_time
 from bimlc.reporting.figures.style import plot_style
+from bimlc.reporting.first_row import first_row_part
 from bimlc.reporting.latex.tables import manuscript_latex, to_latex
 from bimlc.reporting.manuscript import configured_manuscripts
 from bimlc.reporting.over_datasets import over_datasets
 from bimlc.reporting.own_method import own_method_part
-from bimlc.reporting.ranks import method_ranks, ranking
+from bimlc.reporting.ranks import first_row, method_ranks, ranking
 from bimlc.reporting.wording import counted
 from bimlc.studies.config.papers import paper_reports
 from bimlc.studies.results.results import Results
@@ -72,7 +73,9 @@ def write_report(title: str, report: Part, folder: Path) -> None:
 
 def _any_study(results: Results, before: Part) -> Part:
     settings = [setting for setting in results.main_settings if ranking(results, setting)]
-    tables = [comparison.ranking_table(results, setting) for setting in settings]
+    first = first_row(results) if results.study.one_model else None
+    leading = sorted(settings, key=lambda setting: setting != first[1]) if first else settings
+    tables = [comparison.ranking_table(results, setting) for setting in leading]
     if not any(table.headline for table in before.all_tables if table.name != "missing"):
         tables = [replace(table, headline=True) for table in tables]
     for setting in settings:
@@ -83,7 +86,7 @@ def _any_study(results: Results, before: Part) -> Part:
         ]
     tables += [comparison.sweeps_table(results), comparison.data_table(results)]
     part = Part(
-        [comparison.ranking_finding(results, setting) for setting in settings],
+        [comparison.ranking_finding(results, setting) for setting in leading],
         tables=[table for table in tables if table.rows],
         diagnostics=diagnostic_tables(results),
     )
@@ -95,6 +98,7 @@ def _any_study(results: Results, before: Part) -> Part:
     return (
         own_method_part(results, setting)
         + part
+        + (first_row_part(results) if first else Part())
         + Part(manuscripts=configured_manuscripts(results, before.departures))
         + over_datasets(results, setting)
         + experiments_part(results)

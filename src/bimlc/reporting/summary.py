@@ -30,7 +30,7 @@ def summarise(plan: Plan) -> str:
         text = terminal_text(render(results, staged), plan.workspace.shown(results.folder))
         write_text(staged / SUMMARY, text)
         clear_stamps(results.folder)
-    if not results.about.failures:
+    if not results.about.failures and not plan.stopped_after:
         write_stamp(plan, [receipt.dependencies for receipt in receipts])
     return text
 

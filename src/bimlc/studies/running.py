@@ -2,8 +2,11 @@
 
 import shutil
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from math import inf
 from pathlib import Path
 
 from bimlc.archives import load_header
@@ -16,16 +19,19 @@ from bimlc.studies.execution.processes import run_script
 from bimlc.studies.execution.store import Store
 from bimlc.studies.planning.agenda import Agenda, write_plan
 from bimlc.studies.planning.plan import Plan, make_plan
+from bimlc.studies.planning.schedule import duration_notices, in_order_of_promise
 from bimlc.studies.results.about import load_about
 from bimlc.studies.results.stamp import is_complete
 from bimlc.studies.workspace import BATCHES, Workspace, locked
+
+_REPORTING_SECONDS = 12
 
 
 def run_config(
     config: Config, root: str | Path, resources: Resources, force: bool, keep_oversized: bool
 ) -> list[Path]:
     """Run the config's `default_studies`. Gives their folders, in which any failure is marked."""
-    workspace = Workspace.at(root, config.mirror)
+    workspace, deadline = Workspace.at(root, config.mirror), _deadline(resources)
     with locked(workspace):
         plans = [_plan(config, name, workspace, keep_oversized) for name in config.default_studies]
         for notice in dict.fromkeys(notice for plan in plans for notice in _data_notices(plan)):
@@ -34,12 +40,14 @@ def run_config(
             for series in (series for plan in plans for series in plan.own_series):
                 Store(workspace).discard(series)
         if waiting := [plan for plan in plans if force or not is_complete(plan)]:
-            run_plans(waiting, workspace, resources)
+            run_plans(waiting, workspace, resources, deadline)
     return [workspace.folder_of(plan.name) for plan in plans]
 
 
-def run_plans(plans: list[Plan], workspace: Workspace, resources: Resources) -> None:
-    """Under the workspace's lock."""
+def run_plans(
+    plans: list[Plan], workspace: Workspace, resources: Resources, deadline: float = inf
+) -> None:
+    """Under the workspace's lock. Fitting stops at `deadline`, on `time.monotonic`."""
     from bimlc.studies.execution.preflight import preflight  # slow to import
 
     for notice in (notice for plan in plans for notice in _notices(plan)):
@@ -48,12 +56,27 @@ def run_plans(plans: list[Plan], workspace: Workspace, resources: Resources) -> 
     agenda = Agenda(resources.local_cores)
     for plan in plans:
         agenda.add(plan)
+    batches = agenda.batches
+    for notice in duration_notices(batches, resources.local_cores):
+        _tell(notice)
     preflight(agenda, workspace)
-    if agenda.batches:
-        launch(agenda.batches, workspace, resources)
+    if resources.minutes:
+        methods = [method for plan in plans for method in plan.study.all_methods]
+        left, cores = deadline - time.monotonic(), resources.local_cores or len(batches) or 1
+        batches = in_order_of_promise(batches, methods, left, cores)
+    if batches and not launch(batches, workspace, resources, deadline):
+        plans = [replace(plan, stopped_after=resources.minutes) for plan in plans]
     for plan in plans:
         run_script("summarise.py", [write_plan(plan)], workspace)
     shutil.rmtree(workspace.root / BATCHES)
+
+
+def _deadline(resources: Resources) -> float:
+    """Early enough to leave time for the scores and the report."""
+    if not resources.minutes:
+        return inf
+    seconds = 60 * resources.minutes
+    return time.monotonic() + seconds - min(_REPORTING_SECONDS + seconds / 50, seconds / 2)
 
 
 def _plan(config: Config, name: str, workspace: Workspace, keep_oversized: bool) -> Plan:

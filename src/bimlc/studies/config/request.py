@@ -93,6 +93,9 @@ def _changes(request: Request, config: Config, study: Study, base: str) -> Setti
             changes["metrics"] = [*study.metrics, metric]
         if metric not in (*USUAL_METRICS, *study.protocol.select_by):
             protocol["select_by"] = [*study.protocol.select_by, metric]
+    ranked_by, select_by = request.rank_by or study.rank_by, study.protocol.select_by
+    if study.one_model and select_by and ranked_by not in select_by:
+        protocol["select_by"] = [*select_by, ranked_by]
     if request.reference:
         changes["from_reference"] = study.all_methods
     return changes

@@ -54,6 +54,8 @@ class OwnData(Section):
     header: StrictBool | None = None
     tag_separator: str | None = None
     min_label_rows: Annotated[StrictInt, Field(ge=0)] = 0
+    group: str | None = None
+    time: str | None = None
 
     @property
     def options(self) -> ReadOptions:
@@ -201,6 +203,7 @@ class Study(Section):
     sweeps: list[Sweep] = []
     metrics: Names = list(USUAL_METRICS)
     rank_by: str = "micro_f1"
+    one_model: bool = False
     compare_to: str | None = None
     paper: str | None = None
     from_reference: Names = []

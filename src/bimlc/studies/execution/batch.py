@@ -17,7 +17,8 @@ class Batch:
     workspace: Workspace
     priority: int
     megabytes: float
-    minutes: float
+    minutes: float  # to ask of a cluster
+    seconds: float  # as expected
 
     def write(self) -> Path:
         """Gives the workflow's target for it."""

@@ -23,8 +23,12 @@ _CANCELLING_SECONDS = 20  # for Snakemake to take its submissions back from a cl
 class Resources:
     cores: int | None = None  # None is all
     profile: str | None = None  # "slurm", or the folder of a Snakemake profile
+    minutes: float | None = None  # by the clock, for the whole run
 
     def __post_init__(self) -> None:
+        minutes = self.minutes
+        if minutes is not None and not (isinstance(minutes, int | float) and minutes > 0):
+            raise ConfigError(f"The budget must be a number of minutes above 0, not {minutes!r}.")
         if self.cores is not None and not (isinstance(self.cores, int) and self.cores > 0):
             raise ConfigError(f"`cores` must be a whole number from 1 up, not {self.cores!r}.")
         if self.profile == "slurm" and not find_spec("snakemake_executor_plugin_slurm"):
@@ -45,8 +49,14 @@ class Resources:
         return [f"--profile={folder.resolve()}", f"--cores={self.cores or 1}"]
 
 
-def launch(batches: list[Batch], workspace: Workspace, resources: Resources) -> None:
-    """What failed shows in the store afterwards."""
+class _OutOfTime(Exception):
+    pass
+
+
+def launch(
+    batches: list[Batch], workspace: Workspace, resources: Resources, deadline: float
+) -> bool:
+    """Whether it ended before `deadline`, on `time.monotonic`. What failed shows in the store."""
     targets = [batch.write() for batch in batches]
     write_text(workspace.root / BATCHES / "targets.txt", "\n".join(map(str, targets)))
     command = [sys.executable, "-P", "-m", "snakemake", *resources.options]
@@ -55,8 +65,19 @@ def launch(batches: list[Batch], workspace: Workspace, resources: Resources) -> 
     grace = _CANCELLING_SECONDS if resources.profile else 0
     (log_path := workspace.root / LOGS / "snakemake.log").parent.mkdir(exist_ok=True)
     with log_path.open("w") as log, _Progress(batches, workspace.root) as progress:
-        run_tethered(command, workspace, log, grace, progress.look)
-        progress.look(now=True)
+
+        def watch() -> None:
+            progress.look()
+            if time.monotonic() > deadline - grace:
+                raise _OutOfTime
+
+        try:
+            run_tethered(command, workspace, log, grace, watch)
+        except _OutOfTime:
+            return False
+        finally:
+            progress.look(now=True)
+    return True
 
 
 class _Progress(tqdm):

@@ -63,4 +63,5 @@ def _batch(plan: Plan, cells: list[Cell], seconds: dict[str, float]) -> Batch:
         priority=round(log2(1 + expected)) - 100 * cells[0].fold,
         megabytes=megabytes(cells[0].series),
         minutes=_BASE_MINUTES + _SAFETY * at_worst / 60,
+        seconds=expected,
     )

@@ -1,24 +1,27 @@
 """What cells are expected to cost: from earlier runs if there are any, else from their size."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from math import prod
-from statistics import mean
+from statistics import mean, median
 
 from bimlc.errors import UserError
 from bimlc.studies.planning.cells import Series
 from bimlc.studies.planning.plan import Plan
 from bimlc.studies.planning.reference import shipped_studies
-from bimlc.studies.results.about import load_about
+from bimlc.studies.results.about import About, load_about
 
 _ENTRIES_A_SECOND = 1e6  # of X and Y, for one fit
+_FEATURES_LIKE_TEXT = 5000
 _BASE_MB = 1000
 _MOST_KERNEL_ROWS, _MOST_DENSE_FEATURES = 20_000, 5000
 
 
 class Costs:
     def __init__(self, plan: Plan) -> None:
-        earlier = list(shipped_studies().values())
+        self._shipped = list(shipped_studies().values())
+        earlier = list(self._shipped)
         with suppress(UserError):
             earlier.append(load_about(plan.workspace.folder_of(plan.name)))
         self._by_key: dict[str, float] = {}
@@ -33,7 +36,29 @@ class Costs:
             return self._by_key[series.key]
         if similar := self._by_name.get((series.dataset, series.method)):
             return mean(similar)
-        return seconds_by_size(series)
+        data = series.task.data
+        rows = min(data.shape[0], series.task.rule.sample_rows or data.shape[0])
+        alike = seconds_like(self._shipped, series.method, (rows, *data.shape[1:]), data.has_text)
+        return alike or seconds_by_size(series)
+
+
+def seconds_like(
+    studies: Iterable[About], method: str, shape: tuple[int, ...], has_text: bool
+) -> float | None:
+    """For one fold: the method's times on other data, each scaled to this shape."""
+
+    def work(rows: int, features: int, labels: int, has_text: bool) -> float:
+        features += _FEATURES_LIKE_TEXT if has_text else 0
+        return rows**1.2 * (min(features, _MOST_DENSE_FEATURES) + 30) ** 0.4 * (labels + 5) ** 0.4
+
+    rates = {}
+    for about in studies:
+        for record in about.series:
+            if record.method == method and record.seconds and not record.setting:
+                data = about.datasets[record.dataset]
+                size = work(data.rows, data.features, data.labels, bool(data.text_columns))
+                rates[record.dataset] = record.seconds / size
+    return median(rates.values()) * work(shape[0], shape[1], shape[2], has_text) if rates else None
 
 
 def seconds_by_size(series: Series) -> float:

@@ -40,6 +40,7 @@ class Plan:
     series: list[Series]
     loans: Loans
     workspace: Workspace
+    stopped_after: float | None = None  # the run's minutes, if they ran out
 
     @property
     def tasks(self) -> list[Task]:

@@ -62,7 +62,7 @@ def _describe(source: Input, data: Dataset, folds: Folds) -> DataRecord:
         text_columns=len(data.texts),
         labels=len(folds.labels),
         cardinality=Y[folds.rows].sum(axis=1).mean(),
-        test_share=(folds.roles == Role.TEST).mean(),
+        test_share=(folds.roles[folds.roles != Role.UNUSED] == Role.TEST).mean(),
         content=content_digest(data),
         splits=folds.digest(),
         positive_shares=[Y[test].mean() for test in tests],

@@ -130,14 +130,19 @@ class Results:
         return replace(self, scores=self.scores[~is_main | (self.scores["fold"] <= last)])
 
     def values(self, dataset: str, method: str, metric: str, setting: str = "") -> np.ndarray:
-        """One value a fold, or none. A metric that selects shows the models that it selected."""
+        """One value a fold, or none. Unless the study shows `one_model`, a metric that selects
+        shows the models that it selected."""
         by_selector = self._values.get((dataset, method, self._own(method, setting), metric), {})
-        return by_selector[self._selector(metric, [*by_selector])] if by_selector else np.empty(0)
+        if not by_selector:
+            return np.empty(0)
+        return by_selector[self.shown_selector(dataset, method, metric, setting)]
 
     def shown_selector(self, dataset: str, method: str, metric: str, setting: str = "") -> str:
         """The metric that selected the models behind `values`."""
         by_selector = self._values[dataset, method, self._own(method, setting), metric]
-        return self._selector(metric, [*by_selector])
+        return self._selector(
+            self.study.rank_by if self.study.one_model else metric, [*by_selector]
+        )
 
     def mean(self, dataset: str, method: str, metric: str, setting: str = "") -> float:
         values = self.values(dataset, method, metric, setting)

@@ -89,8 +89,15 @@ class _Scorer:
             reason = f"One fold took more than {series.max_seconds} s of one core."
             return Hole(**place, kind="over budget", reason=reason)
         for cell, receipt in zip(series.cells, receipts, strict=True):
-            if not receipt:
+            has_failed = (self._plan.workspace.root / cell.failure_path).exists()
+            if not receipt and (has_failed or not self._plan.stopped_after):
                 return Hole(**place, kind="failed", reason=self._store.why_missing(cell)[:500])
+        if (n_done := sum(map(bool, receipts))) < len(receipts):
+            reason = (
+                f"Left out: the {self._plan.stopped_after:g} min ran out with {n_done} of "
+                f"{len(receipts)} folds done. The same command goes on."
+            )
+            return Hole(**place, kind="over budget", reason=reason)
         return None
 
     def _rows(self, series: Series) -> tuple[Rows, Rows]:

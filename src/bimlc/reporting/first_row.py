@@ -1,0 +1,59 @@
+"""A close look at the model in a ranking's first row, from its stored test predictions."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bimlc.errors import UserError
+from bimlc.evaluation.calibration import fit_calibration
+from bimlc.evaluation.predictions import Predictions
+from bimlc.evaluation.review import review
+from bimlc.reporting.document import Part
+from bimlc.reporting.ranks import first_row
+from bimlc.reporting.review import review_part
+from bimlc.reporting.wording import setting_phrase
+from bimlc.studies.results.results import Results
+from bimlc.studies.results.retrieval import label_names
+
+_CALIBRATED = "Each half of these rows is calibrated on the other, by the method of `bimlc fit`."
+
+
+def first_row_part(results: Results) -> Part:
+    if len(results.datasets) > 1 or not (first := first_row(results)):
+        return Part()
+    (dataset,), (method, setting) = results.datasets, first
+    n_folds = len(results.values(dataset, method, results.study.rank_by, setting))
+    try:
+        folds = [results.predictions(dataset, method, i, setting=setting) for i in range(n_folds)]
+    except UserError:  # they were not kept, or the folder was copied without them
+        return Part()
+    pooled = _pooled(folds)
+    source = f"Of {results.label(method)}{setting_phrase(setting, closed=True)} on all test rows."
+    if (own := results.about.own_data.get(dataset)) and own.test_path:
+        pooled = replace(pooled, rows=pooled.rows - pooled.rows.min())  # as the test file has them
+    names = label_names(results.folder, results.about, dataset)
+    part = review_part(review(pooled, _probabilities(pooled), names), source, _CALIBRATED)
+    return replace(part, tables=[replace(table, headline=False) for table in part.tables])
+
+
+def _pooled(folds: list[Predictions]) -> Predictions:
+    return replace(
+        folds[0],
+        rows=np.concatenate([fold.rows for fold in folds]),
+        Y=np.vstack([fold.Y for fold in folds]),
+        predicted=np.vstack([fold.predicted for fold in folds]),
+        scores=np.vstack([fold.scores_or_labels for fold in folds]),
+    )
+
+
+def _probabilities(pooled: Predictions) -> np.ndarray | None:
+    if len(pooled.Y) < 2:
+        return None
+    first, second = np.array_split(np.arange(len(pooled.Y)), 2)
+    scores, Y = pooled.scores, pooled.Y
+    return np.vstack(
+        [
+            fit_calibration(scores[other], Y[other]).probabilities(scores[own])
+            for own, other in ((first, second), (second, first))
+        ]
+    )
