@@ -18,10 +18,10 @@ UNTIL_EXIT = ExitStack()
 @cache
 def inputs_of(study):
     """Snakemake asks only about the studies that the targets need. A new order makes one rerun."""
-    plan = make_plan(CONFIG, study, WORKSPACE)
-    if is_complete(plan):
-        return []
-    AGENDA.add(plan)
+    plan, force = make_plan(CONFIG, study, WORKSPACE), workflow.dag_settings.forceall
+    if is_complete(plan) and not force:
+        return [ancient(write_plan(plan))]
+    AGENDA.add(plan, force)
     return [write_plan(plan), *(batch.write() for batch in AGENDA.batches)]
 
 

@@ -16,7 +16,6 @@ from bimlc.studies.config.sections import Config
 from bimlc.studies.config.slices import slice_study
 from bimlc.studies.execution.launch import Resources, launch
 from bimlc.studies.execution.processes import run_script
-from bimlc.studies.execution.store import Store
 from bimlc.studies.planning.agenda import Agenda, write_plan
 from bimlc.studies.planning.plan import Plan, make_plan
 from bimlc.studies.planning.schedule import duration_notices, in_order_of_promise
@@ -36,16 +35,17 @@ def run_config(
         plans = [_plan(config, name, workspace, keep_oversized) for name in config.default_studies]
         for notice in dict.fromkeys(notice for plan in plans for notice in _data_notices(plan)):
             _tell(notice)
-        if force:
-            for series in (series for plan in plans for series in plan.own_series):
-                Store(workspace).discard(series)
         if waiting := [plan for plan in plans if force or not is_complete(plan)]:
-            run_plans(waiting, workspace, resources, deadline)
+            run_plans(waiting, workspace, resources, force, deadline)
     return [workspace.folder_of(plan.name) for plan in plans]
 
 
 def run_plans(
-    plans: list[Plan], workspace: Workspace, resources: Resources, deadline: float = inf
+    plans: list[Plan],
+    workspace: Workspace,
+    resources: Resources,
+    force: bool = False,
+    deadline: float = inf,
 ) -> None:
     """Under the workspace's lock. Fitting stops at `deadline`, on `time.monotonic`."""
     from bimlc.studies.execution.preflight import preflight  # slow to import
@@ -55,7 +55,7 @@ def run_plans(
     shutil.rmtree(workspace.root / BATCHES, ignore_errors=True)
     agenda = Agenda(resources.local_cores)
     for plan in plans:
-        agenda.add(plan)
+        agenda.add(plan, force)
     batches = agenda.batches
     for notice in duration_notices(batches, resources.local_cores):
         _tell(notice)

@@ -20,11 +20,11 @@ class Agenda:
         self._cores = cores
         self._taken: set[Path] = set()
 
-    def add(self, plan: Plan) -> None:
+    def add(self, plan: Plan, force: bool = False) -> None:
         store = Store(plan.workspace)
-        missing = [cell for series in plan.own_series for cell in store.missing(series)]
+        wanted = (one.cells if force else store.missing(one) for one in plan.own_series)
+        new = [cell for cells in wanted for cell in cells if self._take(cell)]
         self.plans.append(plan)
-        new = list(filter(self._take, missing))
         self.imports += [cell for cell in new if cell.series.elsewhere]
         self.batches += make_batches(plan, [c for c in new if not c.series.elsewhere], self._cores)
 
