@@ -115,3 +115,17 @@ def test_own_method(installed, tickets, yeast):
     with pytest.raises(AssertionError, match="pass the --config that names it"):
         installed("bimlc predict tickets.bimlc new.csv")
     assert "Wrote 30 rows" in installed("bimlc predict tickets.bimlc new.csv --config mine.yaml")
+
+
+def test_text_model(installed, folder, mirrored):
+    """On the first 600 lines of each file."""
+    for name in ("train.tsv", "dev.tsv", "test.tsv", "labels.txt"):
+        lines = mirrored(f"goemotions/{name}").read_bytes().splitlines(keepends=True)
+        Path(name).write_bytes(b"".join(lines[:600]))
+    described, _, evaluated = map(installed, blocks("text-model.md", "sh"))
+    assert re.search(r"Text, for TF-IDF +'column 1'", described)
+    assert "Report: dev-evaluation/report.html" in evaluated
+    Path("use.py").write_text(*blocks("text-model.md", "python"))
+    likeliest, score, *_ = installed("python use.py").splitlines()
+    assert likeliest == "['gratitude', 'love']"
+    assert float(score.split()[-1]) > 0.38  # always "neutral" gives 0.3
