@@ -38,6 +38,7 @@ def run_study(
     cores: int | None = None,
     reference: bool = False,
     force: bool = False,
+    budget: float | None = None,
 ) -> Results:
     """Run a study as `bimlc run` does, fitting only the cells that are missing or stale.
 
@@ -54,18 +55,17 @@ def run_study(
     cores : how many to use; all by default.
     reference : take the shipped scores wherever data, splits and settings match.
     force : fit again even the cells that are up to date.
+    budget : minutes. The methods are fitted in order, and those that do not finish are left out.
     """
-    is_file = isinstance(config, str | PathLike)
-    settings = read_settings(Path(config)) if is_file else dict(config or {})  # type: ignore[arg-type]
-    names, objects = _named_methods(methods)
-    settings = portable_settings(_with_saved_frames(settings, Path(root).expanduser() / FRAMES))
-    if objects:
-        settings = merge(settings, portable_settings({"methods": objects}))
+    settings = _with_saved_frames(given_settings(config), Path(root).expanduser() / FRAMES)
+    names, settings = with_methods(settings, methods)
     dataset_names = None if datasets is None else _as_list(datasets)
     settled = settle(Request(study, dataset_names, names, settings, reference=reference))
     if len(settled.default_studies) > 1:
         raise ConfigError(f"Name one study of these: {', '.join(settled.default_studies)}.")
-    (folder,) = run_config(settled, Path(root), Resources(cores), force, keep_oversized=bool(names))
+    (folder,) = run_config(
+        settled, Path(root), Resources(cores, minutes=budget), force, keep_oversized=bool(names)
+    )
 
     results = load_results(folder)
     failures = [f"{h.method} failed on {h.dataset}: {h.reason}" for h in results.about.failures]
@@ -73,7 +73,21 @@ def run_study(
         raise UserError("\n".join(failures))
     for failure in failures:
         warnings.warn(failure, stacklevel=2)
+    if budget:
+        for hole in (hole for hole in results.about.holes if hole.kind == "over budget"):
+            warnings.warn(f"{hole.method} on {hole.dataset}: {hole.reason}", stacklevel=2)
     return results
+
+
+def given_settings(config: Mapping[str, Any] | str | PathLike[str] | None) -> Settings:
+    return read_settings(Path(config)) if isinstance(config, str | PathLike) else dict(config or {})
+
+
+def with_methods(settings: Settings, methods: Any) -> tuple[list[str] | None, Settings]:
+    """The methods' names, and portable settings that define those given as objects."""
+    names, objects = _named_methods(methods)
+    settings = portable_settings(settings)
+    return names, merge(settings, portable_settings({"methods": objects})) if objects else settings
 
 
 def _with_saved_frames(settings: Settings, folder: Path) -> Settings:

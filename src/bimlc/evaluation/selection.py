@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from bimlc.datasets.dataset import Dataset, take_rows
+from bimlc.datasets.dataset import Dataset, split_keys, take_rows
 from bimlc.errors import DISK_FULL, UserError, describe
 from bimlc.evaluation.metrics.metric import Metric, MetricError
 from bimlc.evaluation.outcome import Trial, Validation
@@ -33,7 +33,7 @@ def search(
     """Try each point on the validation rows or, if the estimator can leave them out, on all."""
     if len(points) == 1 and not tune_thresholds:
         return [Trial(points[0])]
-    predict, trials = _predictor(trainer, is_validation, points[0], metrics), []
+    predict, trials = held_out_predictor(trainer, is_validation, points[0], metrics), []
     for point in progress(points):
         try:
             trials.append(_judge(point, predict(point), metrics, tune_thresholds))
@@ -67,13 +67,14 @@ def sized_grid(recipe: Recipe, data: Dataset) -> Grid:
     return grid
 
 
-def _predictor(
+def held_out_predictor(
     trainer: Trainer, is_validation: Array, any_point: Params, metrics: list[Metric]
 ) -> Callable[[Params], Predictions]:
     estimator = trainer.build(any_point)
     if wants_validation(estimator):
         inner = trainer
-    elif has_held_out_scores(estimator):
+    elif has_held_out_scores(estimator) and not split_keys(trainer.data):
+        # With groups or times, a row that is left out alone has its kin among the others.
         return trainer.predict_left_out
     else:
         inner = Trainer(trainer.recipe, take_rows(trainer.data, np.flatnonzero(~is_validation)))

@@ -1,7 +1,8 @@
 """A fitted model on disk. Loading builds only known kinds of object, and runs none of its code."""
 
+import warnings
 import zipfile
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field, fields
 from importlib import metadata
 from pathlib import Path
 from pkgutil import resolve_name
@@ -9,18 +10,22 @@ from typing import Any
 
 import numpy as np
 import skops.io
+from sklearn.exceptions import InconsistentVersionWarning
 
 from bimlc.archives import load_arrays, load_header, save_archive
 from bimlc.datasets.columns.schema import Schema
 from bimlc.datasets.formats.limits import check_zip
 from bimlc.errors import UserError
-from bimlc.evaluation.encoders import Encoder, MedianImputer, Standardiser, TfIdf
+from bimlc.evaluation.calibration import Calibration
+from bimlc.evaluation.encoders import Encoder, MedianImputer, Standardiser
 from bimlc.evaluation.importing import import_object
+from bimlc.evaluation.tf_idf import TfIdf, Vocabulary
+from bimlc.fitted.indices import check_indices
 from bimlc.models.arrays import Array
 from bimlc.studies.config.import_paths import estimator_paths
 from bimlc.studies.config.sections import Config
 
-FORMAT = 1
+FORMAT = 2
 
 _BUILT_IN = ("bimlc", "sklearn", "skmultilearn")
 # Classes that hold data only, beside the estimators that skops itself trusts.
@@ -43,29 +48,40 @@ class SavedModel:
     encoders: list[Encoder]
     estimator: Any
     thresholds: Array | None
+    # Format 1 has neither of these two.
+    calibration: Calibration | None
+    frequencies: tuple[list[int], int] | None  # each label's training rows, and all of them
+    notices: list[str] = field(default_factory=list)  # from loading it
+
+    def text_notices(self, texts: dict[str, list[str]]) -> list[str]:
+        readers = (encoder for encoder in self.encoders if isinstance(encoder, TfIdf))
+        return [notice for reader in readers for notice in reader.notices(texts)]
 
 
-def save_model(path: Path, model: SavedModel, config: Config) -> None:
+def write_model(path: Path, model: SavedModel, config: Config) -> None:
     try:
         estimator = skops.io.dumps(model.estimator)
         _load_estimator(estimator, config)
     except Exception as error:  # skops passes on whatever an object's own methods raise
         raise UserError(f"This estimator cannot be saved without its code: {error}") from error
     arrays = {name: state for encoder in model.encoders for name, state in vars(encoder).items()}
-    terms = arrays.pop("terms", {})
+    vocabularies = arrays.pop("vocabularies", [])
     header = {
         "model_format": FORMAT,
         "versions": {name: metadata.version(name) for name in ("bimlc", "scikit-learn")},
         "about": model.about,
         "schema": vars(model.schema),
         "label_names": model.label_names,
-        "terms": {name: [words, idf.tolist()] for name, (words, idf) in terms.items()},
+        "frequencies": model.frequencies,
+        "vocabularies": [asdict(vocabulary) for vocabulary in vocabularies],
     }
     arrays |= {"thresholds": model.thresholds, "estimator": np.frombuffer(estimator, np.uint8)}
+    if model.calibration:
+        arrays |= {f"calibration-{name}": a for name, a in vars(model.calibration).items()}
     save_archive(path, header, {name: a for name, a in arrays.items() if a is not None})
 
 
-def load_model(path: Path, config: Config) -> SavedModel:
+def read_model(path: Path, config: Config) -> SavedModel:
     try:
         with zipfile.ZipFile(path) as archive:
             check_zip(archive, path)
@@ -76,9 +92,12 @@ def load_model(path: Path, config: Config) -> SavedModel:
             header["about"],
             Schema(**header["schema"]),
             header["label_names"],
-            _load_encoders(header["terms"], arrays),
+            _load_encoders(header, arrays),
             _load_estimator(arrays["estimator"].tobytes(), config),
             arrays.get("thresholds"),
+            _load_calibration(arrays),
+            header.get("frequencies"),
+            _version_notices(path, header["versions"]["scikit-learn"]),
         )
     except (UserError, FileNotFoundError, PermissionError):
         raise
@@ -87,16 +106,31 @@ def load_model(path: Path, config: Config) -> SavedModel:
         raise UserError(message) from error
 
 
-def _load_encoders(terms: dict[str, Any], arrays: dict[str, Array]) -> list[Encoder]:
+def _version_notices(path: Path, written_with: str) -> list[str]:
+    if written_with == (installed := metadata.version("scikit-learn")):
+        return []
+    return [
+        f"{path} was saved with scikit-learn {written_with}, and this is {installed}. Its "
+        "predictions may differ or fail: install that version, or fit the model again."
+    ]
+
+
+def _load_calibration(arrays: dict[str, Array]) -> Calibration | None:
+    names = (f"calibration-{part.name}" for part in fields(Calibration))
+    return Calibration(*(arrays[name] for name in names)) if "calibration-knots" in arrays else None
+
+
+def _load_encoders(header: dict[str, Any], arrays: dict[str, Array]) -> list[Encoder]:
     encoders: list[Encoder] = []
     if "medians" in arrays:
         encoders.append(MedianImputer(arrays["medians"]))
     if "scales" in arrays:
         encoders.append(Standardiser(arrays.get("means"), arrays["scales"]))
-    if terms:
-        encoders.append(
-            TfIdf({name: (words, np.array(idf)) for name, (words, idf) in terms.items()})
-        )
+    vocabularies = [Vocabulary(**stored) for stored in header.get("vocabularies", [])]
+    for column, (terms, idf) in header.get("terms", {}).items():  # as format 1 has them
+        vocabularies.append(Vocabulary(column, "plain-words", terms, idf))
+    if vocabularies:
+        encoders.append(TfIdf(vocabularies))
     return encoders
 
 
@@ -110,7 +144,11 @@ def _load_estimator(content: bytes, config: Config) -> Any:
                 f"The model holds a {name}, which bimlc does not know. If that is your own "
                 "estimator, pass the --config that names it."
             )
-    return skops.io.loads(content, trusted=types)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", InconsistentVersionWarning)  # one notice says it for all
+        estimator = skops.io.loads(content, trusted=types)
+    check_indices(estimator)
+    return estimator
 
 
 def _own_modules(config: Config) -> tuple[str, ...]:

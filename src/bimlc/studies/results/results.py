@@ -13,6 +13,7 @@ from bimlc.errors import UserError
 from bimlc.evaluation.metrics.counts import Counts
 from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.predictions import Predictions
+from bimlc.evaluation.review import label_table
 from bimlc.studies.config.loading import require_known
 from bimlc.studies.config.sections import Study, is_experiment, metric_table
 from bimlc.studies.results.about import TUNED, About, Hole, load_about, save_about
@@ -74,10 +75,8 @@ class Results:
         setting, selector, folds = self._locate(dataset, method, selected_by, setting)
         place = self.folder, self.about, dataset, method, setting, selector
         by_fold = [stored_predictions(*place, fold).counts_by_label for fold in folds]
-        counts = Counts(*np.sum(by_fold, axis=0))
-        ratios = {"precision": counts.precision(), "recall": counts.recall(), "f1": counts.f1()}
-        names = pd.Index(label_names(self.folder, self.about, dataset), name="label")
-        return pd.DataFrame({"support": counts.true, **ratios}, names)
+        names = label_names(self.folder, self.about, dataset)
+        return label_table(Counts(*np.sum(by_fold, axis=0)), names)
 
     def __repr__(self) -> str:
         sizes = f"data sets: {len(self.datasets)}, methods: {len(self.about.methods)}"
@@ -139,14 +138,19 @@ class Results:
         return replace(self, scores=self.scores[~is_main | (self.scores["fold"] <= last)])
 
     def values(self, dataset: str, method: str, metric: str, setting: str = "") -> np.ndarray:
-        """One value a fold, or none. A metric that selects shows the models that it selected."""
+        """One value a fold, or none. Unless the study shows `one_model`, a metric that selects
+        shows the models that it selected."""
         by_selector = self._values.get((dataset, method, self._own(method, setting), metric), {})
-        return by_selector[self._selector(metric, [*by_selector])] if by_selector else np.empty(0)
+        if not by_selector:
+            return np.empty(0)
+        return by_selector[self.shown_selector(dataset, method, metric, setting)]
 
     def shown_selector(self, dataset: str, method: str, metric: str, setting: str = "") -> str:
         """The metric that selected the models behind `values`."""
         by_selector = self._values[dataset, method, self._own(method, setting), metric]
-        return self._selector(metric, [*by_selector])
+        return self._selector(
+            self.study.rank_by if self.study.one_model else metric, [*by_selector]
+        )
 
     def mean(self, dataset: str, method: str, metric: str, setting: str = "") -> float:
         values = self.values(dataset, method, metric, setting)
