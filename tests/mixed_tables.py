@@ -24,3 +24,25 @@ def rule_table(n_rows, seed=0):
     a, b, c, d = (Z[:, columns] for columns in rng.integers(0, 12, (8, 4)).T)
     Y = ((a > 0.3) & (b < 0.5)) | ((c > 1) & (d > 0))
     return np.exp(2 * Z), (Y ^ (rng.random(Y.shape) < 0.03)).astype(int)
+
+
+def cutoff_table(n_rows, seed=0, n_labels=12, n_common=3):
+    """Rare labels follow sharp cut-offs in 5 skewed columns of 20, some only within a category.
+
+    The common ones are smooth. A twentieth of the rare labels' cases is missed.
+    """
+    rng = np.random.default_rng(seed)
+    Z, category = rng.normal(size=(n_rows, 20)), rng.integers(0, 6, n_rows)
+    common = Z[:, 5:11] @ rng.normal(size=(6, n_common)) + rng.normal(size=(n_rows, n_common)) > 3
+    rare = []
+    for label in range(n_labels - n_common):
+        a, b = (Z[:, column] for column in rng.choice(5, 2, replace=False))
+        low = rng.uniform(1.4, 2)
+        rules = [
+            a > low + 0.2,
+            (a > low - 0.5) & (b < -0.4),
+            (a > low - 0.8) & (category == rng.integers(6)),
+            (a > low - 0.6) & (a < low - 0.35),
+        ]
+        rare.append(rules[label % 4] & (rng.random(n_rows) > 0.05))
+    return np.c_[np.exp(2 * Z), np.eye(6)[category]], np.c_[common, *rare].astype(int)

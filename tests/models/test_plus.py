@@ -1,12 +1,18 @@
 import numpy as np
 import pytest
-from mixed_tables import rule_table, smooth_table
+from mixed_tables import cutoff_table, rule_table, smooth_table
 from scipy import sparse
-from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.ensemble import (
+    ExtraTreesRegressor,
+    HistGradientBoostingClassifier,
+    RandomForestClassifier,
+)
+from sklearn.multioutput import MultiOutputClassifier
+from sklearn.tree import DecisionTreeRegressor
 from support import learnable, three_metrics
 
 from bimlc import BiDirectionalPlusClassifier, KernelRidgeClassifier, TunedThresholdClassifier
-from bimlc.models.plus import experts
+from bimlc.models.plus import experts, growing
 from bimlc.models.plus.forest import fit_forest
 from bimlc.models.thresholds import best_thresholds
 
@@ -23,6 +29,40 @@ def test_the_defaults_hold_on_mixed_tables(table):
     trees = micro_f1(TunedThresholdClassifier(forest), X, Y, 600)
     assert micro_f1(TunedThresholdClassifier(KernelRidgeClassifier()), X, Y, 600) < trees - 0.05
     assert micro_f1(BiDirectionalPlusClassifier(), X, Y, 600) >= trees
+
+
+@pytest.mark.parametrize("container", [np.array, sparse.csr_array])
+def test_it_keeps_up_with_trees_on_sharp_cut_offs(container):
+    X, Y = cutoff_table(3000, seed=7, n_labels=6, n_common=0)
+    boosted = MultiOutputClassifier(HistGradientBoostingClassifier(max_iter=60))
+    best = max(micro_f1(m, X, Y, 1000) for m in (boosted, RandomForestClassifier(random_state=0)))
+    assert micro_f1(BiDirectionalPlusClassifier(without="boosting"), X, Y, 1000) < best - 0.05
+    assert micro_f1(BiDirectionalPlusClassifier(), container(X), Y, 1000) > best - 0.01
+
+
+def test_a_shallow_tree_is_scikit_learns():
+    """With great curvatures the penalty vanishes, and a Newton step is a leaf's mean."""
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(300, 4)).round(1).astype(np.float32), rng.normal(size=300)
+    y += 3 * (X[:, 0] > 0) + 2 * (X[:, 1] > 0.5) + (X[:, 2] > -0.3)
+    weights = 1e9 * (np.arange(300) % 3 > 0)
+    tree = growing.grow(growing.sort_columns(X), y * weights, weights, 3)
+    oracle = DecisionTreeRegressor(max_depth=3).fit(X[weights > 0], y[weights > 0])
+    np.testing.assert_allclose(tree.row_values, oracle.predict(X), atol=1e-6)
+
+
+def test_boosting_leaves_noise_alone():
+    rng = np.random.default_rng(0)
+    X, Y = rng.normal(size=(500, 30)), (rng.random((500, 20)) < 0.05).astype(int)
+    assert BiDirectionalPlusClassifier().fit(X, Y).correction_ is None
+
+
+def test_the_codes_are_off_until_asked_for():
+    X, Y = learnable(150)
+    assert BiDirectionalPlusClassifier().fit(X, Y).decoder_ is None
+    model = BiDirectionalPlusClassifier(n_feature_codes=3, n_label_codes=2).fit(X, Y)
+    assert model.decoder_.coef.shape == (3 + 2, Y.shape[1])
+    assert np.mean(model.predict(X) == Y) > 0.8
 
 
 def test_landmarks_cost_little(monkeypatch):

@@ -9,20 +9,21 @@ from sklearn.utils import gen_batches
 from bimlc.models.arrays import Array, Matrix, dense
 from bimlc.models.base import MultiLabelClassifier, TrainingSet, draw_seed
 from bimlc.models.parameters import COUNT, COUNT_OR_ZERO, Rule, one_of
+from bimlc.models.plus.boosting import Correction, fit_correction
 from bimlc.models.plus.decoder import fit_decoder
 from bimlc.models.plus.experts import blend_weights, fit_kernel_expert
-from bimlc.models.plus.forest import fit_forest
+from bimlc.models.plus.forest import Forest, fit_forest
 from bimlc.models.plus.link import fit_link
 from bimlc.models.plus.views import correlation_weights, fit_flattener, importance_weights, weighted
 from bimlc.models.thresholds import OBJECTIVES, best_thresholds
 
 _KERNELS = ("importance-kernel", "correlation-kernel", "plain-kernel")
-PARTS = (*_KERNELS, "forest", "feature-code", "label-code", "link")
+PARTS = (*_KERNELS, "forest", "feature-code", "label-code", "link", "boosting")
 _BATCH_ROWS = 2048
 
 
 class BiDirectionalPlusClassifier(MultiLabelClassifier):
-    """A blend of kernel ridge and trees predicts the labels; a decoder and thresholds follow.
+    """A blend of kernel ridge and trees predicts the labels, and boosted trees correct some.
 
     Each stage learns from the held-out predictions of the one before, so one fit needs no
     validation rows, no grid and no scaling.
@@ -32,10 +33,11 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
     objective : what the thresholds optimise: "micro_f1", "macro_f1" or "hamming_loss". None
         cuts the probabilities at ½.
     n_feature_codes : the width of S, the principal components of the weighted features.
-    n_label_codes : the width of Z, the principal components of the predicted labels.
+    n_label_codes : the width of Z, the principal components of the predicted labels. With
+        either code, a decoder corrects the blend.
     max_exact_rows : on more rows, the kernels use 2000 landmarks and memory is linear in the rows.
     without : a part to leave out, for ablations: "importance-kernel", "correlation-kernel",
-        "plain-kernel", "forest", "feature-code", "label-code" or "link".
+        "plain-kernel", "forest", "feature-code", "label-code", "link" or "boosting".
     random_state : seeds the trees and the samples of rows.
 
     Attributes
@@ -51,13 +53,14 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
         "max_exact_rows": COUNT,
         "without": one_of(*PARTS).or_none(),
     }
+    correction_: Correction | None = None  # models of format 1 have none
 
     def __init__(
         self,
         objective: str | None = "micro_f1",
         *,
-        n_feature_codes: int = 20,
-        n_label_codes: int = 60,
+        n_feature_codes: int = 0,
+        n_label_codes: int = 0,
         max_exact_rows: int = 8000,
         without: str | None = None,
         random_state: Any = 0,
@@ -89,10 +92,16 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
         held_out, view = self._fit_predictor(data, seed)
         m = 0 if self.without == "feature-code" else self.n_feature_codes
         n = 0 if self.without == "label-code" else self.n_label_codes
-        self.decoder_, held_out = fit_decoder(view, held_out, Y, m, n, seed)
+        self.decoder_ = None
+        if m or n:
+            self.decoder_, held_out = fit_decoder(view, held_out, Y, m, n, seed)
         self.link_ = None if self.without == "link" else fit_link(held_out, Y, seed)
         for rows in gen_batches(len(held_out), _BATCH_ROWS):
             held_out[rows] = self._linked(held_out[rows])
+        self.correction_ = None
+        if self.without != "boosting":
+            _, _, importances = _forest_of(data, seed)
+            self.correction_ = fit_correction(data.X, Y, held_out, importances)
         self.held_out_, self.thresholds_ = held_out, np.full(Y.shape[1], 0.5)
         if self.objective:
             labels = dense(Y.astype(np.int8))
@@ -103,9 +112,7 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
     def _fit_predictor(self, data: TrainingSet, seed: int) -> tuple[Array, Matrix]:
         """Fit f. Gives its held-out predictions, and the features that S is made from."""
         X, Y = data.X, data.Y
-        forest, out_of_bag, importances = data.once(
-            (fit_forest, seed), lambda: fit_forest(X, Y, seed)
-        )
+        forest, out_of_bag, importances = _forest_of(data, seed)
         self.flattener_ = fit_flattener(X)
         flat = self.flattener_.apply(X)
         self.feature_weights_ = {
@@ -129,9 +136,13 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
     def _scores(self, X: Matrix) -> Array:
         views = self._views(X, self.flattener_.apply(X))
         predictions = {name: expert.predict(views[name]) for name, expert in self.experts_.items()}
-        blend = self._blended(predictions, X.shape[0])
-        decoded = self.decoder_.apply(views["importance-kernel"], blend)
-        return self._linked(decoded) - self.thresholds_
+        scores = self._blended(predictions, X.shape[0])
+        if self.decoder_:
+            scores = self.decoder_.apply(views["importance-kernel"], scores)
+        scores = self._linked(scores)
+        if self.correction_:
+            scores = self.correction_.apply(X, scores)
+        return scores - self.thresholds_
 
     def _views(self, X: Matrix, flat: Matrix) -> dict[str, Matrix]:
         views = {name: weighted(flat, weights) for name, weights in self.feature_weights_.items()}
@@ -145,3 +156,7 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
 
     def _linked(self, scores: Array) -> Array:
         return self.link_.apply(scores) if self.link_ else scores
+
+
+def _forest_of(data: TrainingSet, seed: int) -> tuple[Forest, Array, Array]:
+    return data.once((fit_forest, seed), lambda: fit_forest(data.X, data.Y, seed))

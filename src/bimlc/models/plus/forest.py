@@ -35,7 +35,7 @@ class Forest:
     def leaves(self, X: Matrix) -> Array:
         nodes = self.roots, self.children, self.features, self.cuts
         batches = (X[rows][:, self.used] for rows in gen_batches(X.shape[0], _BATCH_ROWS))
-        return np.vstack([_descend(_as_float32(dense(batch)), *nodes) for batch in batches])
+        return np.vstack([_descend(as_float32(dense(batch)), *nodes) for batch in batches])
 
     def average(self, leaves: Array, counts: Array) -> Array:
         """For each row, the mean over the trees that count."""
@@ -57,7 +57,7 @@ def fit_forest(X: Matrix, Y: Matrix, seed: int) -> tuple[Forest, Array, Array]:
         bootstrap=True,
         max_samples=min(n_samples, _MOST_ROWS_A_TREE),
         random_state=seed,
-    ).fit(_as_float32(X), targets if targets.shape[1] > 1 else targets.ravel())
+    ).fit(as_float32(X), targets if targets.shape[1] > 1 else targets.ravel())
 
     forest = _flatten([estimator.tree_ for estimator in trees.estimators_])
     leaves, drawn = forest.leaves(X), np.array(trees.estimators_samples_)
@@ -80,11 +80,11 @@ def _leading_components(Y: Matrix, seed: int) -> Array:
     return Y @ randomized_svd(Y, _MOST_TARGETS, random_state=seed)[2].T
 
 
-def _as_float32(X: Matrix) -> Matrix:
+def as_float32(X: Matrix) -> Matrix:
     """scikit-learn's trees work in float32, with 32-bit indices."""
     if not sparse.issparse(X):
         return X.clip(-_FLOAT32_MAX, _FLOAT32_MAX).astype(np.float32, order="C")
-    parts = _as_float32(X.data), X.indices.astype(np.int32), X.indptr.astype(np.int32)
+    parts = as_float32(X.data), X.indices.astype(np.int32), X.indptr.astype(np.int32)
     return sparse.csr_array(parts, X.shape)
 
 

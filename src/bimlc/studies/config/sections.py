@@ -147,7 +147,7 @@ SWEPT_PROTOCOL = ("seed", "scale", "training_share", "hidden_labels", "flipped_l
 
 
 def is_experiment(setting: str) -> bool:
-    """Whether a spelled setting changes the protocol, or belongs to an ablation or a named sweep."""
+    """Whether a spelled setting changes the protocol, or is of an ablation or a named sweep."""
     keys = {part.partition("=")[0] for part in setting.split(";")}
     return bool(keys & {*SWEPT_PROTOCOL, "variant", "sweep"})
 

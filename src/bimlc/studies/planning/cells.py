@@ -19,6 +19,8 @@ from bimlc.studies.workspace import FOLDS, LOGS, STORE, folder_name, slug
 KEY_VERSION = 1
 # Likewise for a change to the features of text, which concerns only the data that have any.
 TEXT_VERSION = 2
+# Likewise for a change to one estimator's predictions, so that no older score stands in for it.
+ESTIMATOR_VERSIONS = {"bimlc.BiDirectionalPlusClassifier": 2}
 
 
 @dataclass(frozen=True)
@@ -113,6 +115,7 @@ class Series:
             "tune_thresholds": self.tune_thresholds,
             "checkouts": self.checkouts,
             "text": TEXT_VERSION if self.task.data.has_text else None,
+            "estimator": ESTIMATOR_VERSIONS.get(self.recipe.estimator),
             "elsewhere": self.elsewhere and [*vars(self.elsewhere).values(), str(self.subfolder)],
         }
         return digest(KEY_VERSION, {name: part for name, part in parts.items() if part})
