@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.synced
-DATASETS := $(shell sed -n 's/^\([a-z0-9-]*\):$$/\1/p' src/bimlc/datasets/catalogue/catalogue.yaml)
+DATASETS := $(basename $(notdir $(wildcard src/bimlc/datasets/catalogue/sets/*.yaml)))
 STUDIES := replication sensitivity label-space extended
 BENCHMARKS := overhead replication release processor linear_svc autodiff solver growth large reading text ablation
 ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1

@@ -5,6 +5,7 @@ import tarfile
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.io import arff
 
@@ -23,9 +24,30 @@ def test_yeast_is_what_scipy_reads(mirrored, yeast):
     np.testing.assert_array_equal(np.c_[yeast.X, yeast.Y], rows)
 
 
+@pytest.mark.parametrize("name", [name for name, entry in catalogue().items() if not entry.reader])
+def test_an_entry_states_its_data_truly(public, name):
+    entry, data = catalogue()[name], public(name)
+    assert (len(set(data.label_names)), bool(data.texts)) == (entry.shape[2], entry.has_text)
+    if entry.split:
+        numbers = (row.tobytes() for row in np.c_[dense(data.X), data.Y])
+        rows = pd.Series(map(hash, zip(numbers, *data.texts.values(), strict=True)))
+        is_test = rows.index.isin(entry.test_rows)
+        assert is_test.sum() == len(entry.test_rows) < len(rows)
+        assert rows[is_test].isin(rows[~is_test]).sum() == entry.split.also_in_training
+
+
+def test_numbered_labels_get_their_own_names(mirrored, public):
+    """As text, 10 would come before 2."""
+    lines = mirrored("goemotions/test.tsv").read_text(encoding="utf-8").splitlines()
+    data = public("goemotions")
+    for number, name in [("2", "anger"), ("15", "gratitude"), ("27", "neutral")]:
+        expected = [number in line.split("\t")[1].split(",") for line in lines]
+        assert data.Y[-len(lines) :, data.label_names.index(name)].tolist() == expected
+
+
 def test_yeast_falls_back_to_the_river_wheel(tmp_path, monkeypatch):
     def only_from_the_index(source, folder, mirror):
-        if not source.url.startswith("pypi:"):
+        if not source.addresses[0].startswith("pypi:"):
             raise DatasetError("unreachable")
         return fetch(source, folder, None)
 

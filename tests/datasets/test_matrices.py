@@ -100,13 +100,13 @@ def test_a_test_pair_follows_the_training_pair(tmp_path):
     files = [tmp_path / f"{name}.npz" for name in parts]
     for file, matrix in zip(files, parts.values(), strict=True):
         sparse.save_npz(file, sparse.csr_array(matrix))
-    data, _ = read_with_schema(files[0], ReadOptions(files[1]), files[2])
+    data, _ = read_with_schema(files[0], ReadOptions(files[1]), [files[2]])
     assert (arrays(data), data.n_train) == (ARRAYS, 3)
     assert data_files(files[0], None, files[2]) == files
     for file, message in ((files[3], "4 labels, but training has 2"), (files[2], "4 features")):
         sparse.save_npz(file, sparse.csr_array(np.ones((2, 4))))
         with pytest.raises(DatasetError, match=message):
-            read_with_schema(files[0], ReadOptions(), files[2])
+            read_with_schema(files[0], ReadOptions(), [files[2]])
 
 
 def test_an_index_beyond_the_shape_is_refused(tmp_path):

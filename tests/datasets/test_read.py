@@ -126,7 +126,7 @@ def test_each_column_gets_its_role(tmp_path):
 def test_a_test_file_is_matched_by_name(tmp_path):
     train = write(tmp_path, "a.csv", "x,colour,tags\n1,red,a\n2,blue,b\n")
     test = write(tmp_path, "b.csv", "tags,Colour,x\nc;A,green,3\n")
-    data, _ = read_with_schema(train, ReadOptions(["tags"]), test)
+    data, _ = read_with_schema(train, ReadOptions(["tags"]), [test])
     assert (data.n_train, data.label_names) == (2, ["a", "b", "c"])
     assert (data.X[2].tolist(), data.Y[2].tolist()) == ([3, 0, 0], [1, 0, 1])
     assert "'a' and 'A'" in said(data)

@@ -4,6 +4,7 @@ from support import plan_of
 
 from bimlc.errors import ConfigError
 from bimlc.studies.config.loading import load_config, read_settings
+from bimlc.studies.config.request import Request, settle
 from bimlc.studies.workspace import SHIPPED
 
 
@@ -105,3 +106,16 @@ def test_a_users_grid_overrules_a_shipped_parameter():
 def test_a_name_that_looks_like_a_number_stays_a_name():
     config = load_config({"datasets": {"enzymes": {"path": "a.csv", "labels": ["2E1", "3A4"]}}})
     assert config.datasets["enzymes"].labels == ["2E1", "3A4"]
+
+
+def test_a_users_names_win_over_those_that_no_paper_uses():
+    forest = {"estimator": "sklearn.ensemble.RandomForestRegressor"}
+    settings = {"datasets": {"birds": {"path": "mine.csv"}}, "methods": {"random-forest": forest}}
+    config = settle(Request(settings=settings))
+    study = config.studies[config.default_studies[0]]
+    assert (study.datasets, study.one_model) == (["birds"], True)
+    assert "random-forest" in study.methods
+    assert config.methods["random-forest"].grid == {}
+
+    own_study = {"studies": {"image": {"datasets": ["scene"], "methods": ["br"]}}}
+    assert settle(Request(settings=own_study)).default_studies == ["image"]

@@ -18,9 +18,11 @@ def list_names(settings: Settings) -> None:
     ]
     studies.append(["a data set's name", f"The {config.templates.for_catalogue} on that data set"])
     datasets: list[Row] = [
-        [name, entry.credit, *map(str, entry.shape)] for name, entry in catalogue().items()
+        [name, entry.domain, entry.credit, *map(str, entry.shape)]
+        for name, entry in catalogue().items()
+        if name not in config.datasets
     ]
-    datasets += [[name, own.path, "", "", ""] for name, own in config.datasets.items()]
+    datasets += [[name, "", own.path, "", "", ""] for name, own in config.datasets.items()]
     methods: list[Row] = [
         [
             name,
@@ -37,7 +39,7 @@ def list_names(settings: Settings) -> None:
     sizes = ["Rows", "Features", "Labels"]
     tables = [
         Table("", "Studies", ["Name", "Title"], studies, text_columns=2),
-        Table("", "Data sets", ["Name", "Source", *sizes], datasets, text_columns=2),
+        Table("", "Data sets", ["Name", "Domain", "Source", *sizes], datasets, text_columns=3),
         Table("", "Methods", ["Name", "Label", "Estimator", "Grid"], methods, text_columns=3),
         Table("", "Metrics", ["Name", "Label", "Needs", "Better"], metrics, text_columns=4),
     ]

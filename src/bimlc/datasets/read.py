@@ -1,6 +1,6 @@
 """Read a data set from a file of any supported format, or from a DataFrame."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -73,10 +73,10 @@ def read_dataset(
 def read_with_schema(
     source: PathOrFrame,
     options: ReadOptions,
-    test_source: "PathOrFrame | None" = None,
+    later_sources: Sequence[PathOrFrame] = (),
     allow_missing: bool = True,
 ) -> tuple[Dataset, Schema]:
-    """With `test_source`, its rows follow, read by the first one's schema."""
+    """The rows of `later_sources` follow as test rows, read by the first one's schema."""
     split_by = [name for name in (options.group, options.time) if name is not None]
     spelled = [str(name) for name, role in options.columns.items() if role != "number"] + split_by
     if not names_a_label_file(options.labels):
@@ -115,13 +115,16 @@ def read_with_schema(
             raise DatasetError(f"{table.origin}: no row has a tag. Check which column holds them.")
     origin, names = table.origin, [table.names[column] for column in label_columns]
     del table  # a sparse one is a second copy of the features
-    if test_source is not None:
+    tests = []
+    for test_source in later_sources:
         spelled = [*(names if has_tags else []), *schema.categories, *schema.texts]
         test = read_table(test_source, Reading(replace(options, labels=None), spelled, names))
         with test.explaining_errors():
             notice_totals(test)
             require_same_width(test, schema)
-            data = _join(data, dataset(test, _test_label_columns(test, names)), test.origin)
+            tests.append((dataset(test, _test_label_columns(test, names)), test.origin))
+    if tests:
+        data = _with_test_rows(data, tests)
     data = replace(data, groups=_padded(groups, data), times=_padded(times, data))
     return _with_dense_labels(data, options.min_label_rows, origin), schema
 
@@ -142,6 +145,15 @@ def _test_label_columns(test: RawTable, names: list[str]) -> list[int]:
     return find_label_columns(test, ReadOptions(names), None)
 
 
+def _with_test_rows(train: Dataset, tests: list[tuple[Dataset, Path | str]]) -> Dataset:
+    data = train
+    for test, origin in tests:
+        data = _join(data, test, origin)
+    if train.n_train is not None or any(test.n_train is not None for test, _ in tests):
+        data.notices.append("The split within the file is ignored, since a test file is given.")
+    return replace(data, n_train=train.Y.shape[0])
+
+
 def _join(train: Dataset, test: Dataset, test_origin: Path | str) -> Dataset:
     """Tags and LIBSVM labels may occur in one file only, so the labels are matched by name."""
     positions = {name: position for position, name in enumerate(train.label_names)}
@@ -155,8 +167,6 @@ def _join(train: Dataset, test: Dataset, test_origin: Path | str) -> Dataset:
     pairs = zip(test_names, test.label_names, strict=True)
     if respelled := [[name, other] for name, other in pairs if name != other]:
         notices.append(case_notice("Labels of the two files", respelled))
-    if train.n_train is not None or test.n_train is not None:
-        notices.append("The split within the file is ignored, since a test file is given.")
 
     n_train, ones = train.Y.shape[0], [train.Y.nonzero(), test.Y.nonzero()]
     moved = np.array([positions[name] for name in test_names], int)
@@ -169,7 +179,7 @@ def _join(train: Dataset, test: Dataset, test_origin: Path | str) -> Dataset:
     else:
         X = np.vstack([train.X, test.X])
     texts = {name: column + test.texts[name] for name, column in train.texts.items()}
-    return Dataset(X, Y, train.feature_names, list(positions), texts, notices, n_train)
+    return Dataset(X, Y, train.feature_names, list(positions), texts, notices)
 
 
 def _with_dense_labels(data: Dataset, min_label_rows: int, origin: Path | str) -> Dataset:

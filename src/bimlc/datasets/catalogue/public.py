@@ -3,19 +3,25 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from bimlc.datasets.catalogue.corel import read_corel
 from bimlc.datasets.catalogue.download import fetch, is_intact
-from bimlc.datasets.catalogue.entries import Entry, all_sources
+from bimlc.datasets.catalogue.entries import PublicSet
 from bimlc.datasets.catalogue.mirflickr import read_mirflickr
-from bimlc.datasets.dataset import Dataset, content_digest
+from bimlc.datasets.dataset import Dataset, content_digest, take_labels
+from bimlc.datasets.formats.arff.mulan_xml import read_label_names
 from bimlc.datasets.options import ReadOptions
 from bimlc.datasets.read import read_with_schema
 from bimlc.errors import DatasetError
+from bimlc.files import digest
+
+_IMAGE_READERS = {"mirflickr": read_mirflickr, "corel": read_corel}
 
 
-def download(entry: Entry, folder: Path, mirror: str | None) -> list[Path]:
+def download(entry: PublicSet, folder: Path, mirror: str | None) -> list[Path]:
     """The entry's own files or, where those cannot be had, its fallback."""
-    fallback = all_sources().get(entry.fallback or "")
+    fallback = entry.source(entry.fallback) if entry.fallback else None
     if fallback and is_intact(folder / fallback.file, fallback):
         return [folder / fallback.file]
     try:
@@ -29,21 +35,37 @@ def download(entry: Entry, folder: Path, mirror: str | None) -> list[Path]:
             raise DatasetError(f"{first_failure}\n{failure}") from None
 
 
-def load_public(entry: Entry, folder: Path, mirror: str | None) -> Dataset:
+def load_public(entry: PublicSet, folder: Path, mirror: str | None) -> Dataset:
     files = download(entry, folder, mirror)
-    if entry.fallback and files == [folder / entry.fallback]:
+    if entry.reader:
+        data = _IMAGE_READERS[entry.reader](folder / entry.name)
+    elif files[0].name == entry.fallback:
         data, _ = read_with_schema(files[0], ReadOptions(entry.shape[2]))
-    elif entry.reader == "mulan":
-        *parts, xml = files
-        data, _ = read_with_schema(parts[0], ReadOptions(xml), parts[1] if parts[1:] else None)
+    elif entry.label_names:
+        data = _named(_read_parts(entry, files[:-1]), folder / entry.name / entry.label_names)
     else:
-        read = {"mirflickr": read_mirflickr, "corel": read_corel}[entry.reader]
-        data = read(folder / entry.name)
-    shape = [*data.X.shape, data.Y.shape[1]]
-    if shape != entry.shape or (entry.content and entry.content != content_digest(data)):
+        data = _read_parts(entry, files)
+    shape, content = [*data.X.shape, data.Y.shape[1]], content_digest(data)
+    if data.texts:
+        content = digest(content, data.texts)
+    if shape != entry.shape or (entry.content and entry.content != content):
         raise DatasetError(
-            f"{entry.name} was read with shape {shape} and content {content_digest(data)}, but the "
+            f"{entry.name} was read with shape {shape} and content {content}, but the "
             f"catalogue has {entry.shape} and {entry.content}. Remove {folder / entry.name}, "
             "and try again."
         )
     return replace(data, n_train=None)
+
+
+def _read_parts(entry: PublicSet, files: list[Path]) -> Dataset:
+    options = ReadOptions(**entry.options)
+    if files[-1].suffix == ".xml":
+        files, options = files[:-1], replace(options, labels=files[-1])
+    return read_with_schema(files[0], options, files[1:])[0]
+
+
+def _named(data: Dataset, file: Path) -> Dataset:
+    """Its labels have numbers for names, which as tags may be sorted as text."""
+    names = read_label_names(file) if file.suffix == ".xml" else file.read_text("utf-8").split()
+    by_number = np.argsort([int(name.split()[-1]) for name in data.label_names])
+    return replace(take_labels(data, by_number), label_names=names)

@@ -58,6 +58,10 @@ def load_config(overrides: Settings) -> Config:
     shipped = read_settings(SHIPPED / "config.yaml")
     # First, so that a user's change to one shipped method leaves the others as they are.
     shipped["methods"] = _all_extended(shipped["methods"], "method")
+    # Only the papers' names are reserved, so that a new data set or baseline breaks no config.
+    papers = [study for study in _studies_of(shipped) if study.paper]
+    for name in defined_methods(overrides) - {name for s in papers for name in s.all_methods}:
+        shipped["methods"].pop(name, None)
     settings = merge(shipped, _with_numbers(overrides))
     settings["methods"] = _all_extended(settings["methods"], "method")
     settings["studies"] = _all_extended(settings["studies"], "study")
@@ -67,11 +71,26 @@ def load_config(overrides: Settings) -> Config:
     except ValidationError as error:
         problems = "".join(f"\n  {_describe(problem)}" for problem in error.errors())
         raise ConfigError(f"The config is not valid:{problems}") from None
-    _check_names(config)
+    _check_names(config, [name for study in papers for name in study.datasets])
     template = config.studies[config.templates.for_catalogue]
     for name in catalogue():
-        config.studies.setdefault(name, slice_study(template, datasets=[name]))
+        if name not in config.datasets:
+            config.studies.setdefault(name, slice_study(template, datasets=[name]))
     return config
+
+
+def defined_methods(settings: Settings) -> set[str]:
+    """Those that are given whole, and not as changes to a shipped one."""
+    methods = settings.get("methods")
+    return {
+        name
+        for name, entry in (methods.items() if isinstance(methods, dict) else [])
+        if isinstance(entry, dict) and entry.keys() & {"estimator", "extends", "predictions"}
+    }
+
+
+def _studies_of(settings: Settings) -> list[Study]:
+    return [Study(**study) for study in _all_extended(settings["studies"], "study").values()]
 
 
 def merge(base: Any, override: Any, key: str = "") -> Any:
@@ -96,7 +115,7 @@ def require_known(names: Iterable[str], known: Collection[str], kind: str) -> No
 
 
 def dataset_names(config: Config) -> list[str]:
-    return [*catalogue(), *config.datasets]
+    return list(catalogue() | config.datasets)
 
 
 def _with_numbers(value: Any) -> Any:
@@ -135,8 +154,8 @@ def _describe(problem: Any) -> str:
     return f"{place}: {problem['msg']}{given}"
 
 
-def _check_names(config: Config) -> None:
-    if taken := config.datasets.keys() & catalogue().keys():
+def _check_names(config: Config, reserved_data: list[str]) -> None:
+    if taken := config.datasets.keys() & reserved_data:
         raise ConfigError(f"The data set name {taken.pop()!r} is the catalogue's. Choose another.")
     if taken := config.metrics.keys() & METRICS.keys():
         raise ConfigError(f"The metric name {taken.pop()!r} is a built-in one's. Choose another.")

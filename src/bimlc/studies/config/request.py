@@ -7,7 +7,14 @@ from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.errors import ConfigError
 from bimlc.evaluation.metrics.table import USUAL_METRICS
 from bimlc.files import digest
-from bimlc.studies.config.loading import Settings, dataset_names, load_config, merge, require_known
+from bimlc.studies.config.loading import (
+    Settings,
+    dataset_names,
+    defined_methods,
+    load_config,
+    merge,
+    require_known,
+)
 from bimlc.studies.config.sections import Config, OwnData, Study
 from bimlc.studies.config.slices import slice_study
 from bimlc.studies.workspace import slug
@@ -40,8 +47,7 @@ def settle(request: Request) -> Config:
     require_known(datasets or [], dataset_names(config), "data set")
     require_known(methods or [], config.methods, "method")
 
-    placed = {method for study in config.studies.values() for method in study.all_methods}
-    joining = [name for name in config.methods if name not in {*shipped.methods, *placed}]
+    joining = _joining(config, shipped, settings)
     studies = {}
     bases = _bases(request, config, shipped, datasets)
     for base, chosen in bases:
@@ -63,6 +69,14 @@ def settle(request: Request) -> Config:
     return load_config(settings | {"default_studies": list(studies), "studies": kept | studies})
 
 
+def _joining(config: Config, shipped: Config, settings: Settings) -> list[str]:
+    """The user's own methods that are in no study of theirs, and in no paper's."""
+    studies = [config.studies[name] for name in settings.get("studies", {})]
+    studies += [study for study in shipped.studies.values() if study.paper]
+    own = defined_methods(settings) - {name for study in studies for name in study.all_methods}
+    return [name for name in config.methods if name in own]
+
+
 def _bases(
     request: Request, config: Config, shipped: Config, datasets: list[str] | None
 ) -> list[tuple[str, list[str] | None]]:
@@ -70,12 +84,13 @@ def _bases(
     if request.study:
         require_known([request.study], config.studies, "study")
         return [(request.study, datasets)]
-    new_studies = [name for name in config.studies if name not in shipped.studies]
+    written = request.settings.get("studies", {})
+    new_studies = [name for name in written if name in catalogue() or name not in shipped.studies]
     if not request.file and (named := request.settings.get("default_studies") or new_studies):
         return [(name, datasets) for name in named]
     templates = config.templates
     datasets = datasets or list(config.datasets) or [templates.dataset]
-    is_public = set(datasets) <= set(catalogue())
+    is_public = config.datasets.keys().isdisjoint(datasets)
     return [(templates.for_catalogue if is_public else templates.for_own_data, datasets)]
 
 

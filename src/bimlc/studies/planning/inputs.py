@@ -17,7 +17,8 @@ def public_input(name: str) -> Input:
     entry = catalogue()[name]
     identity = entry.content or digest([source.checksum for source in entry.sources])
     reading = None if entry.content else source_digest(PACKAGE / "datasets/catalogue")
-    return Input(name, identity, _prepared_path(name, identity, reading), tuple(entry.shape))
+    path = _prepared_path(name, identity, reading)
+    return Input(name, identity, path, tuple(entry.shape), entry.has_text)
 
 
 def own_input(name: str, own: OwnData, allow_missing: bool, workspace: Workspace) -> Input:

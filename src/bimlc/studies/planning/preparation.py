@@ -17,7 +17,8 @@ from bimlc.studies.workspace import DOWNLOADS, Workspace
 
 
 def read_own(own: OwnData, allow_missing: bool) -> tuple[Dataset, Schema]:
-    data, schema = read_with_schema(own.path, own.options, own.test_path or None, allow_missing)
+    later = [own.test_path] if own.test_path else []
+    data, schema = read_with_schema(own.path, own.options, later, allow_missing)
     if data.texts:
         from bimlc.evaluation.tf_idf import TfIdf  # slow to import
 
