@@ -133,6 +133,59 @@ studies:
       - methods: [chain, label-powerset, rakel]
         max_seconds: 120
 
+  # Each grid starts at its most promising point, since the time may run out before its last.
+  standard:
+    title: The standard benchmark
+    # Roughly the cheapest first.
+    datasets: [flags, chd-49, foodtruck, virus-go, emotions, water-quality, birds, plant-pseaac,
+               scene, yeast, genbase, medical, image, gnegative-pseaac, plant-go, yelp, cal500,
+               human-go, ohsumed, enron, slashdot, yahoo-arts-5k, reuters-k500, langlog,
+               yahoo-business-5k, 20ng, tmc2007-500, yahoo-education-5k, yahoo-health-5k,
+               rcv1-s1-top944, mirflickr, stackex-chemistry, nlupp-banking, stackex-chess, bibtex,
+               corel16k-001, stackex-cs, goemotions, corel5k, delicious]
+    methods: [bidirectional-plus, random-forest, lightgbm]
+    compare_to: bidirectional-plus
+    rank_by: ranking_average_precision
+    metrics: [ranking_average_precision, micro_f1, macro_f1, hamming_loss, macro_precision,
+              macro_recall, micro_precision, micro_recall, frequent_f1, middling_f1, rare_f1,
+              subset_accuracy, example_f1, jaccard, ranking_loss, one_error, coverage, macro_auc,
+              micro_auc, macro_average_precision, micro_average_precision, precision_at_1,
+              precision_at_3, precision_at_5, ndcg_at_1, ndcg_at_3, ndcg_at_5, psp_at_1, psp_at_3,
+              psp_at_5]
+    protocol:
+      n_splits: 5
+      one_split_above: 5000
+      search_seconds: 100
+      select_by: [ranking_average_precision]
+      tune_thresholds: true
+    sweeps:
+      - methods: [chain-ensemble, lift, network]
+        unit_rows: true
+      - methods: [br]
+        unit_rows: true
+        grid: {C: [1, 0.3, 3, 0.1, 10, 30]}
+      - methods: [logistic]
+        unit_rows: true
+        grid: {C: [30, 10, 100, 3, 300, 1, 1000, 0.3]}
+      - methods: [ml-knn]
+        unit_rows: true
+        grid: {n_neighbors: [20, 10, 40, 5, 80]}
+      - methods: [kernel-ridge]
+        unit_rows: true
+        grid: {gamma_scale: [0.7, 0.25, 2], alpha: [1, 0.3, 3, 0.1], max_exact_rows: [15000]}
+      - methods: [cplst]
+        unit_rows: true
+        grid: {n_components: [0.8, 0.6, 0.4, 0.2], alpha: [1, 3, 0.3, 10, 0.03]}
+      - methods: [bidirectional]
+        unit_rows: true
+        grid: {n_feature_codes: [50, 100], n_label_codes: [20, 60], rho: [0.1, 10], eta: [10, 0.1]}
+
+  standard-small:  # for a first look
+    extends: standard
+    title: The standard benchmark on twelve small data sets
+    datasets: [flags, chd-49, foodtruck, virus-go, emotions, water-quality, birds, plant-pseaac,
+               scene, yeast, genbase, medical]
+
   # What `bimlc run --data FILE` does. No row and no label is dropped. The methods are listed by
   # their rank in `extended`, since `--budget` fits them in this order.
   own-data:
@@ -228,6 +281,8 @@ methods:
   bidirectional-plus:
     label: Bi-directional plus
     estimator: bimlc.BiDirectionalPlusClassifier
+    shaped_by: [emotions, scene, medical, enron, bibtex, delicious, yeast, mirflickr, corel5k,
+                goemotions, nlupp-banking]
     params: {objective: null}  # a study tunes the thresholds itself, and shows both results
 
   kernel-ridge:
@@ -332,3 +387,33 @@ methods:
     estimator: bimlc.MLkNNClassifier
     max_rows: 100000
     grid: {n_neighbors: [5, 10, 20, 40]}
+
+  random-forest:
+    label: Random forest
+    estimator: sklearn.ensemble.RandomForestRegressor
+    note: 100 trees, each for all labels together.
+    params: {n_estimators: 100, oob_score: true}
+    max_rows: 50000
+    grid: {max_features: [sqrt, 0.3], min_samples_leaf: [2, 1, 5]}
+
+  lightgbm:
+    label: LightGBM
+    estimator: bimlc.models.boosted_trees.BoostedTreesClassifier
+    grid: {learning_rate: [0.1, 0.03], num_leaves: [15, 4, 63]}
+
+  chain-ensemble:
+    label: Chain ensemble
+    estimator: bimlc.models.chains.ChainEnsembleClassifier
+    note: ten chains of logistic models, whose probabilities are averaged.
+    grid: {C: [30, 10, 100, 3, 300, 1, 1000, 0.3]}
+
+  lift:
+    label: LIFT
+    estimator: bimlc.models.lift.LIFTClassifier
+    note: logistic models in the place of linear SVMs, and at most 200 clusters on a side.
+    grid: {ratio: [0.1, 0.3], C: [30, 3, 300]}
+
+  network:
+    label: Neural network
+    estimator: bimlc.models.network.NetworkClassifier
+    grid: {dropout: [0.5, 0.8], learning_rate: [0.03, 0.1, 0.01]}

@@ -87,6 +87,11 @@ def octave():
     return shutil.which("octave-cli") or _lacking("GNU Octave", "install it")
 
 
+@pytest.fixture(scope="session")
+def chromium():
+    return shutil.which("chromium") or _lacking("Chromium", "install it")
+
+
 @pytest.fixture
 def pdflatex():
     return shutil.which("pdflatex") or _lacking("pdflatex", "install TeX Live")

@@ -24,7 +24,7 @@ def update_reference() -> None:
             report = render(load_results(folder), Path(everything))
             for kind in ("tables", "figures"):
                 (staged / kind).mkdir()
-            for name in ("report.html", *_kept_files(folder.name, report)):
+            for name in ("report.html", "leaderboard.html", *_kept_files(folder.name, report)):
                 (staged / name).write_bytes(Path(everything, name).read_bytes())
     for page, text in _pages():
         write_text(page, text)

@@ -62,5 +62,5 @@ def digest(*values: Any) -> str:
 
 def source_digest(folder: Path) -> str:
     """Of the code and templates in a folder of the package, byte for byte."""
-    files = (file for file in folder.rglob("*") if file.suffix in (".py", ".yaml", ".html"))
+    files = (file for file in folder.rglob("*") if file.suffix in (".py", ".yaml", ".html", ".js"))
     return digest([file_digest(file) for file in sorted(files)])

@@ -16,6 +16,7 @@ from bimlc.studies.config.loading import load_config
 
 FIT = "fit tickets.csv --labels tags --impute --scale"
 METHODS = [*load_config({}).studies["extended"].all_methods, "plst-kernel"]
+METHODS += ["chain-ensemble", "lift", "network"]
 SAVED = Path(__file__).parents[1] / "released/models-1"
 
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -85,7 +86,9 @@ def has_ended(process):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_process_outlives_the_run_and_no_finished_cell_is_lost(number):
     Path("wait").touch()
-    process = subprocess.Popen(COMMAND, stderr=subprocess.PIPE, text=True)
+    # A shell starts a background job with SIGINT ignored, and its children would inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = subprocess.Popen(COMMAND, stderr=subprocess.PIPE, text=True, preexec_fn=heed)
     wait_for(lambda: Path("pid").exists() or process.poll() is not None)
     descendants, finished = psutil.Process(process.pid).children(recursive=True), stored_cells()
     assert len(finished) == 1
@@ -93,7 +96,7 @@ def test_no_process_outlives_the_run_and_no_finished_cell_is_lost(number):
         assert "Another run is working" in run().stderr
 
     process.send_signal(number)
-    said = process.communicate()[1]
+    said = process.communicate(timeout=60)[1]
     wait_for(lambda: all(map(has_ended, descendants)))
     assert int(Path("pid").read_text() or descendants[-1].pid) in [p.pid for p in descendants]
     if number != signal.SIGINT:

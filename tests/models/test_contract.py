@@ -19,6 +19,10 @@ from threadpoolctl import threadpool_limits
 import bimlc
 from bimlc.models import threads
 from bimlc.models.base import TrainingSet
+from bimlc.models.boosted_trees import BoostedTreesClassifier
+from bimlc.models.chains import ChainEnsembleClassifier
+from bimlc.models.lift import LIFTClassifier
+from bimlc.models.network import NetworkClassifier
 
 GRIDS = {
     "BiDirectionalClassifier": {"n_label_codes": [2, 4], "alpha": [0.05, 1], "eta": [1, 10]},
@@ -51,13 +55,24 @@ NOT_FOR_LABEL_MATRICES = {
 }
 
 
-@pytest.fixture(params=GRIDS)
+# Only the config names these.
+BASELINES = {
+    ChainEnsembleClassifier(n_chains=2): {"C": [0.1, 1]},
+    LIFTClassifier(): {"C": [1, 10], "ratio": [0.1, 0.3]},
+    NetworkClassifier(n_hidden=32, max_epochs=30): {"learning_rate": [0.03, 0.1]},
+    BoostedTreesClassifier(n_estimators=20): {"num_leaves": [4, 15]},
+}
+MODELS = {name: getattr(bimlc, name)() for name in GRIDS} | {type(m).__name__: m for m in BASELINES}
+GRIDS |= {type(model).__name__: grid for model, grid in BASELINES.items()}
+
+
+@pytest.fixture(params=MODELS)
 def model(request):
-    return getattr(bimlc, request.param)()
+    return clone(MODELS[request.param])
 
 
 def test_every_estimator_is_covered():
-    assert set(GRIDS) == {name for name in bimlc.__all__ if name.endswith("Classifier")}
+    assert set(GRIDS) >= {name for name in bimlc.__all__ if name.endswith("Classifier")}
 
 
 @pytest.mark.filterwarnings("ignore:invalid value encountered in remainder")

@@ -10,12 +10,15 @@ from typing import Any, Protocol, Self
 import numpy as np
 from scipy import sparse
 from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import StandardScaler, normalize
 
 from bimlc.datasets.dataset import Dataset
 from bimlc.evaluation.recipe import Recipe
 from bimlc.evaluation.tf_idf import TfIdf
 from bimlc.models.arrays import Array, Matrix, dense
+
+_COUNTS_FILL_UNDER = 0.25  # the share of a bag of words' cells that are not 0
+_FEWEST_WORDS = 100
 
 
 class Encoder(Protocol):
@@ -58,12 +61,44 @@ class Standardiser:
         return replace(data, X=X @ sparse.diags_array(1 / self.scales))
 
 
+@dataclass
+class UnitRows:
+    """Rows of about length 1, so that one grid suits all data.
+
+    A bag of words gets TF-IDF weights, unless it has weights already, and each row is normalised.
+    Other features are standardised, and divided by the root of their number.
+    """
+
+    centres: Array | None = None  # None for a bag of words
+    weights: Any = None
+
+    def fit(self, data: Dataset) -> Self:
+        (n_rows, n_features), cells = data.X.shape, sparse.csr_array(data.X)
+        is_mostly_zero = cells.count_nonzero() < _COUNTS_FILL_UNDER * n_rows * n_features
+        if not (is_mostly_zero and n_features >= _FEWEST_WORDS and cells.min() >= 0):
+            scaler = StandardScaler().fit(dense(data.X))
+            self.centres, self.weights = scaler.mean_, 1 / scaler.scale_ / np.sqrt(n_features)
+        elif (cells.data % 1).any():
+            self.weights = np.ones(n_features)
+        else:
+            self.weights = 1 + np.log((1 + n_rows) / (1 + (cells > 0).sum(axis=0)))
+        return self
+
+    def transform(self, data: Dataset) -> Dataset:
+        if self.centres is not None:
+            return replace(data, X=(dense(data.X) - self.centres) * self.weights)
+        weighted = sparse.csr_array(data.X) @ sparse.diags_array(self.weights)
+        return replace(data, X=sparse.csr_array(normalize(weighted)))
+
+
 def fit_encoders(recipe: Recipe, data: Dataset) -> tuple[list[Encoder], Matrix]:
     """The recipe's encoders, each fitted to what the one before gives, and the features."""
     encoders: list[Encoder] = []
     if recipe.impute and data.X.shape[1]:
         encoders.append(MedianImputer())
-    if recipe.scale and data.X.shape[1]:
+    if recipe.unit_rows and data.X.shape[1]:
+        encoders.append(UnitRows())
+    elif recipe.scale and data.X.shape[1]:
         encoders.append(Standardiser())
     if data.texts:
         encoders.append(TfIdf())

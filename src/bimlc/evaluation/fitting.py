@@ -34,6 +34,9 @@ class FoldFitter:
             for index in reversed(range(len(trials)))
             for winner in self._test_if_selected(trials, index, select_by)
         ]
+        if len(trials) < len(points):
+            for winner in winners:
+                winner.diagnostics["untried_points"] = len(points) - len(trials)
         return Outcome(self._grid, trials, winners, time.process_time() - start)
 
     def _test_if_selected(

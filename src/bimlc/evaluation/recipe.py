@@ -39,6 +39,8 @@ class Recipe:
     training_share: float = 1
     hidden_labels: float = 0
     flipped_labels: float = 0
+    unit_rows: bool = False
+    search_seconds: float | None = None  # of processor time; no grid point starts after it
 
 
 def grid_points(grid: Grid) -> list[Params]:

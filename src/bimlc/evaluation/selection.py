@@ -1,5 +1,6 @@
 """Choose a method's parameters and thresholds on held-out training rows."""
 
+import time
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -30,11 +31,18 @@ def search(
     tune_thresholds: bool,
     progress: Callable[[list[Params]], Iterable[Params]] = iter,
 ) -> list[Trial]:
-    """Try each point on the validation rows or, if the estimator can leave them out, on all."""
+    """Try each point on the validation rows or, if the estimator can leave them out, on all.
+
+    When the recipe's time is up, and a point has been fitted, the rest stay untried.
+    """
     if len(points) == 1 and not tune_thresholds:
         return [Trial(points[0])]
-    predict, trials = held_out_predictor(trainer, is_validation, points[0], metrics), []
+    predict = held_out_predictor(trainer, is_validation, points[0], metrics)
+    trials: list[Trial] = []
+    deadline = time.process_time() + (trainer.recipe.search_seconds or np.inf)
     for point in progress(points):
+        if time.process_time() > deadline and not all(trial.error for trial in trials):
+            break
         try:
             trials.append(_judge(point, predict(point), metrics, tune_thresholds))
         except Exception as error:  # a user's estimator may raise anything

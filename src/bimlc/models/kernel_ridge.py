@@ -10,12 +10,13 @@ from sklearn.utils import gen_batches
 from bimlc.models.arrays import Array, Matrix, dense
 from bimlc.models.base import MultiLabelClassifier, TrainingSet
 from bimlc.models.kernels import gaussian, natural_gamma, require_kernel_memory, squared_distances
-from bimlc.models.parameters import POSITIVE, Rule
+from bimlc.models.parameters import COUNT, POSITIVE, Rule
 from bimlc.models.ridge import cholesky, solve_factored
 
 _FLOAT32_FROM = 0.01  # a smaller α would drown in float32's rounding
 _BATCH_ROWS = 2048
 _LANDMARK_JITTER = 1e-4
+_LANDMARKS = 4000
 
 
 @dataclass
@@ -74,17 +75,26 @@ def fit_on_landmarks(
 
 
 class KernelRidgeClassifier(MultiLabelClassifier):
-    """Exact Gaussian kernel ridge regression of the labels, rounded at ½.
+    """Gaussian kernel ridge regression of the labels, rounded at ½.
 
     Parameters
     ----------
     alpha : the ridge penalty.
     gamma_scale : γ of the kernel exp(−γ‖x − x′‖²), times the sum of the features' variances.
+    max_exact_rows : with more rows, approximate the kernel on 4000 evenly spaced ones.
     """
 
-    _rules: ClassVar[dict[str, Rule]] = {"alpha": POSITIVE, "gamma_scale": POSITIVE}
+    _rules: ClassVar[dict[str, Rule]] = {
+        "alpha": POSITIVE,
+        "gamma_scale": POSITIVE,
+        "max_exact_rows": COUNT.or_none(),
+    }
+    max_exact_rows: int | None = None  # for a model that was saved without it
 
-    def __init__(self, alpha: float = 1.0, gamma_scale: float = 1.0) -> None:
+    def __init__(
+        self, alpha: float = 1.0, gamma_scale: float = 1.0, *, max_exact_rows: int | None = None
+    ) -> None:
+        self.max_exact_rows = max_exact_rows
         self.alpha = alpha
         self.gamma_scale = gamma_scale
 
@@ -93,9 +103,15 @@ class KernelRidgeClassifier(MultiLabelClassifier):
         return self.left_out_ - 0.5
 
     def _fit(self, data: TrainingSet) -> None:
-        require_kernel_memory(data.X.shape[0], bytes_per_entry=16)
+        n_rows, gamma = data.X.shape[0], self.gamma_scale * natural_gamma(data.X)
+        if n_rows > (self.max_exact_rows or n_rows):
+            landmarks = data.X[np.linspace(0, n_rows - 1, min(_LANDMARKS, n_rows), dtype=int)]
+            self.ridge_, self.left_out_ = fit_on_landmarks(
+                data.X, data.Y, landmarks, gamma, self.alpha
+            )
+            return
+        require_kernel_memory(n_rows, bytes_per_entry=16)
         distances = data.once(squared_distances, lambda: squared_distances(data.X, data.X))
-        gamma = self.gamma_scale * natural_gamma(data.X)
         self.ridge_, self.left_out_ = fit_exact(data.X, data.Y, distances, gamma, self.alpha)
 
     def _scores(self, X: Matrix) -> Array:

@@ -90,7 +90,7 @@ def ranking_finding(results: Results, setting: str) -> str:
         return f"{opening}, over {len(results.datasets)} data sets."
     dataset = results.datasets[0]
     opening += f", at {shown.text(results.mean(dataset, winner, metric, setting))}{shown.unit}."
-    if results.study.protocol.splits == "predefined":
+    if len(results.values(dataset, winner, metric, setting)) == 1:
         return f"{opening} One split cannot show whether its lead is significant."
     marks = {m: column_marks(results, m, winner, metric, setting).get(dataset) for m, _ in rivals}
     level = [results.label(method) for method, mark in marks.items() if mark == ""]

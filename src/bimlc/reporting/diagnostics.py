@@ -15,7 +15,13 @@ _NEARLY_ALL = 0.9
 
 
 def diagnostic_tables(results: Results) -> list[Table]:
-    tables = [_parameters(results), _convergence(results), _time(results), _provenance(results)]
+    tables = [
+        _parameters(results),
+        _convergence(results),
+        _untried(results),
+        _time(results),
+        _provenance(results),
+    ]
     return [table for table in tables if table.rows]
 
 
@@ -133,6 +139,17 @@ def _convergence(results: Results) -> Table:
         text_columns=2,
         folded=True,
     )
+
+
+def _untried(results: Results) -> Table:
+    rows: list[Row] = []
+    for (dataset, method), group in results.fits.groupby(["dataset", "method"], sort=False):
+        if most := max(json.loads(text).get("untried_points", 0) for text in group["diagnostics"]):
+            rows.append([dataset, results.label(method), str(most)])
+    header = ["Data set", "Method", "Untried points in a fold"]
+    caption = "The best of the grid points that were tried is used."
+    title = "Grids that ran out of time"
+    return Table("untried", title, header, rows, caption, text_columns=2, folded=True)
 
 
 def _time(results: Results) -> Table:

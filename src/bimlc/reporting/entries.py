@@ -5,7 +5,7 @@ import numpy as np
 from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.statistics import are_tied
 from bimlc.reporting.document import Entry
-from bimlc.reporting.wording import mean_and_deviation
+from bimlc.reporting.wording import listed, mean_and_deviation
 from bimlc.studies.results.results import Results
 
 _BORROWED, _ELSEWHERE = "‡", "§"
@@ -93,8 +93,20 @@ def origin_notes(results: Results, methods: list[str]) -> list[str]:
 def protocol_notes(results: Results) -> list[str]:
     protocol = results.study.protocol
     above = protocol.splits != "predefined" and protocol.sample_above
+    scaled = [
+        results.label(m)
+        for s in results.study.sweeps
+        if s.unit_rows
+        for m in s.methods
+        if m in results.about.methods
+    ]
     steps = {
         f"A data set of over {above} rows is sampled to {protocol.sample_rows}.": above,
+        f"A data set of over {protocol.one_split_above} rows has one split: the published one, or "
+        "else a random one.": protocol.one_split_above,
+        f"A method starts no grid point after {protocol.search_seconds} s of one core on a data "
+        "set, which the folds share.": protocol.search_seconds,
+        f"The rows are scaled to a length of about 1 for {listed(scaled)}.": bool(scaled),
         "Labels that are absent from a fold are dropped.": protocol.drop_absent_labels,
         f"All scores of a method are those of one model, chosen for {results.ranked_by.label}.": (
             results.study.one_model
@@ -123,6 +135,8 @@ def splits_phrase(results: Results) -> str:
     protocol = results.study.protocol
     is_repeated = protocol.n_repeats > 1 and count == protocol.n_repeats * protocol.n_splits
     folds = f"{protocol.n_repeats} repeats of {protocol.n_splits}" if is_repeated else count
+    if count == 1 and protocol.one_split_above:
+        return "one split"
     return {
         "folds": f"{folds} folds",
         "stratified": f"{folds} stratified folds",

@@ -19,10 +19,12 @@ from bimlc.reporting.figures.overview import by_frequency, score_against_time
 from bimlc.reporting.figures.style import plot_style
 from bimlc.reporting.first_row import first_row_part
 from bimlc.reporting.latex.tables import manuscript_latex, to_latex
+from bimlc.reporting.leaderboard.standings import standings
 from bimlc.reporting.manuscript import configured_manuscripts
 from bimlc.reporting.over_datasets import over_datasets
 from bimlc.reporting.own_method import own_method_part
 from bimlc.reporting.ranks import first_row, method_ranks, ranking
+from bimlc.reporting.unseen import unseen_part
 from bimlc.reporting.wording import counted
 from bimlc.studies.config.papers import paper_reports
 from bimlc.studies.results.results import Results
@@ -51,11 +53,21 @@ def compose(results: Results) -> Part:
 def render(results: Results, folder: Path) -> Part:
     """Into an empty folder."""
     report = compose(results)
-    write_report(results.study.title or results.about.name, report, folder)
+    write_report(_title(results), report, folder, has_leaderboard=True)
+    write_leaderboard(results, folder)
     return report
 
 
-def write_report(title: str, report: Part, folder: Path) -> None:
+def write_leaderboard(results: Results, folder: Path) -> None:
+    contents = {"title": _title(results), "board": standings(results)}
+    _write_page("leaderboard/page.html", folder / "leaderboard.html", **contents)
+
+
+def _title(results: Results) -> str:
+    return results.study.title or results.about.name
+
+
+def write_report(title: str, report: Part, folder: Path, has_leaderboard: bool = False) -> None:
     for name in ("tables", "figures"):
         (folder / name).mkdir()
     for table in report.all_tables:
@@ -64,11 +76,14 @@ def write_report(title: str, report: Part, folder: Path) -> None:
     for manuscript in report.manuscripts:
         write_text(folder / "tables" / f"{manuscript.name}.tex", manuscript_latex(manuscript))
     images = {plot.name: _save(plot, folder / "figures") for plot in report.plots}
+    contents = {"title": title, "report": report, "images": images, "as_entry": as_entry}
+    _write_page("report.html", folder / "report.html", has_leaderboard=has_leaderboard, **contents)
 
+
+def _write_page(template: str, path: Path, **contents: Any) -> None:
     templates = FileSystemLoader(Path(__file__).parent)
     environment = Environment(loader=templates, autoescape=True, undefined=StrictUndefined)
-    template = environment.get_template("report.html", globals={"as_entry": as_entry})
-    write_text(folder / "report.html", template.render(title=title, report=report, images=images))
+    write_text(path, environment.get_template(template).render(contents))
 
 
 def _any_study(results: Results, before: Part) -> Part:
@@ -100,6 +115,7 @@ def _any_study(results: Results, before: Part) -> Part:
         + part
         + (first_row_part(results) if first else Part())
         + Part(manuscripts=configured_manuscripts(results, before.departures))
+        + unseen_part(results, setting)
         + over_datasets(results, setting)
         + experiments_part(results)
         + Part(plots=[*by_frequency(results, setting), *score_against_time(results, setting)])

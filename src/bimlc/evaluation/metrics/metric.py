@@ -55,11 +55,15 @@ class Metric:
     def unit(self) -> str:
         return " %" if self.percent else ""
 
-    def text(self, value: float) -> str:
-        """Losses are often near 1 %, so they get one more digit."""
+    @property
+    def places(self) -> int | None:
+        """The decimals that are shown. Losses are often near 1 %, so they get one more."""
         if self.percent:
-            return f"{100 * value:.{1 if self.better == 'higher' else 2}f}"
-        return f"{value:.4g}" if self.decimals is None else f"{value:.{self.decimals}f}"
+            return 1 if self.better == "higher" else 2
+        return self.decimals
+
+    def text(self, value: float) -> str:
+        return f"{value:.4g}" if self.places is None else f"{self.scale * value:.{self.places}f}"
 
     def as_fraction(self) -> "Metric":
         """With as many digits as it has in %."""

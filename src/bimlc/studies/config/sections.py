@@ -103,6 +103,7 @@ class Method(Section):
     per_dataset: dict[str, Variation] = {}
     max_rows: Count | None = None
     has_scores: bool = True
+    shaped_by: Names = []  # the data sets on which it was developed
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
@@ -123,6 +124,8 @@ class Protocol(Section):
     validation_share: Share = 0.2
     sample_above: Count | None = None
     sample_rows: Count = 5000
+    one_split_above: Count | None = None
+    search_seconds: Count | None = None  # for a method on a data set; its folds share them
     drop_absent_labels: bool = False
     seed: Annotated[StrictInt, Field(ge=0, lt=2**32)] = 0
     select_by: Names = list(USUAL_METRICS)
@@ -163,6 +166,7 @@ class Sweep(Section):
     select_by: Names | None = None
     splits_per_job: Count | None = None
     max_seconds: Count | None = None
+    unit_rows: bool = False
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:

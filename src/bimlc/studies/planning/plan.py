@@ -90,7 +90,8 @@ def make_recipe(
     grid = next(grid for grid in (other_grid, variation.grid, method.grid) if grid is not None)
     grid = {name: values for name, values in grid.items() if name not in {*params, *swept}}
     at_most: dict[str, str] = {name: size for name, size in method.at_most.items() if name in grid}
-    steps = protocol.model_dump(include={field.name for field in fields(Recipe)})
+    shared = {field.name for field in fields(Recipe)} - {"search_seconds"}
+    steps = protocol.model_dump(include=shared)
     return Recipe(method.estimator, params, grid, at_most, **steps)
 
 
@@ -109,6 +110,16 @@ def make_split_rule(protocol: Protocol, n_rows: int) -> SplitRule:
     if protocol.sample_above is not None and n_rows > protocol.sample_above:
         rule = replace(rule, sample_rows=protocol.sample_rows)
     return replace(rule, n_splits=protocol.n_splits, n_repeats=protocol.n_repeats)
+
+
+def _rule_for(data: Input, protocol: Protocol) -> SplitRule:
+    n_rows = data.shape[0]
+    published = () if data.origin else catalogue()[data.name].test_rows
+    if protocol.splits != "predefined" and n_rows > (protocol.one_split_above or n_rows):
+        one = {"splits": "predefined" if published else "repeated", "n_splits": 1, "n_repeats": 1}
+        protocol = protocol.model_copy(update=one)
+    rule = make_split_rule(protocol, n_rows)
+    return replace(rule, test_rows=published) if protocol.splits == "predefined" else rule
 
 
 def _input(config: Config, study: str, dataset: str, workspace: Workspace) -> Input:
@@ -131,18 +142,20 @@ def _series(config: Config, study: Study, sweep: Sweep, data: Input, name: str) 
     for setting, changes in sweep.points():
         swept = {key: value for key, value in changes.items() if key not in SWEPT_PROTOCOL}
         protocol = _changed(study.protocol, {k: v for k, v in changes.items() if k not in swept})
-        rule = make_split_rule(protocol, n_rows=data.shape[0])
-        if protocol.splits == "predefined" and not data.origin:
-            rule = replace(rule, test_rows=catalogue()[data.name].test_rows)
-        recipe = make_recipe(method, data.name, protocol, sweep.grid, swept)
-        select_by = protocol.select_by if sweep.select_by is None else sweep.select_by
-        if not select_by and any(len(values) > 1 for values in recipe.grid.values()):
-            select_by = [study.rank_by]
-        can_tune = method.estimator and method.has_scores and select_by and not setting
+        rule = _rule_for(data, protocol)
         n_folds, batch = (
             rule.n_splits * rule.n_repeats,
             sweep.splits_per_job or protocol.splits_per_job,
         )
+        recipe = replace(
+            make_recipe(method, data.name, protocol, sweep.grid, swept),
+            unit_rows=sweep.unit_rows,
+            search_seconds=protocol.search_seconds and protocol.search_seconds / n_folds,
+        )
+        select_by = protocol.select_by if sweep.select_by is None else sweep.select_by
+        if not select_by and any(len(values) > 1 for values in recipe.grid.values()):
+            select_by = [study.rank_by]
+        can_tune = method.estimator and method.has_scores and select_by and not setting
         yield Series(
             Task(data, rule),
             name,

@@ -31,6 +31,7 @@ class DataRecord(BaseModel):
     notices: list[str]
     label_names: list[str] = []
     origin: Origin | None = None
+    domain: str | None = None  # as the catalogue has it
 
 
 class MethodRecord(Method):

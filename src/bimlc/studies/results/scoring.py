@@ -5,6 +5,7 @@ from functools import cache
 from statistics import mean
 
 from bimlc.archives import load_header
+from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.files import digest
 from bimlc.studies.config.sections import metric_table
 from bimlc.studies.execution.cell_file import Receipt, load_outcome
@@ -147,7 +148,9 @@ class _Scorer:
         for task in self._plan.tasks:
             if task.data.name not in records:
                 fields = load_header(self._plan.workspace.root / task.folds_path)["record"]
-                records[task.data.name] = DataRecord(**fields | {"origin": task.data.origin})
+                domain = None if task.data.origin else catalogue()[task.data.name].domain
+                more = {"origin": task.data.origin, "domain": domain}
+                records[task.data.name] = DataRecord(**fields | more)
         return records
 
 

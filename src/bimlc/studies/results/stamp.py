@@ -10,7 +10,8 @@ from bimlc.studies.planning.plan import Plan
 from bimlc.studies.workspace import PACKAGE, REFERENCE, SUMMARY
 
 STAMP = ".complete"
-OUTPUTS = ("scores.csv", "fits.csv", "study.json", "report.html", "tables", "figures", SUMMARY)
+_RENDERED = ("report.html", "leaderboard.html", "tables", "figures", SUMMARY)
+OUTPUTS = ("scores.csv", "fits.csv", "study.json", *_RENDERED)
 
 
 def write_stamp(plan: Plan, used: list[Dependencies]) -> None:

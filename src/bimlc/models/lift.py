@@ -1,0 +1,89 @@
+"""LIFT (Zhang & Wu 2015): each label gets features of its own, the distances to its clusters."""
+
+import warnings
+from math import ceil
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy import sparse
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+
+from bimlc.models.arrays import Array, Matrix, append_ones, best_storage, dense
+from bimlc.models.base import MultiLabelClassifier, TrainingSet, draw_seed
+from bimlc.models.kernels import squared_distances
+from bimlc.models.newton import Design, base_rates, newton
+from bimlc.models.parameters import COUNT, POSITIVE, Rule
+
+_KMEANS_ITERATIONS = 20
+_TOLERANCE = 1e-6
+
+
+def label_centres(X: Matrix, y: Array, ratio: float, most: int, seed: int) -> Matrix | None:
+    """As many centres of the rows with the label as of those without. None if it is constant."""
+    if not (n_clusters := min(ceil(ratio * min(y.sum(), (~y).sum())), most)):
+        return None
+    if sparse.issparse(X):  # KMeans takes no 64-bit indices
+        X = sparse.csr_array((X.data, *sparse.safely_cast_index_arrays(X)), X.shape)
+    kmeans = KMeans(
+        n_clusters, init="random", n_init=1, max_iter=_KMEANS_ITERATIONS, random_state=seed
+    )
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # equal rows give equal centres
+        return best_storage(np.vstack([kmeans.fit(X[side]).cluster_centers_ for side in (y, ~y)]))
+
+
+def distances(X: Matrix, centres: Matrix | None) -> Array:
+    return np.empty((X.shape[0], 0)) if centres is None else np.sqrt(squared_distances(X, centres))
+
+
+def fit_label(features: Array, y: Array, C: float) -> Array:
+    """A logistic model's weights and intercept. It is penalised on standardised distances."""
+    means, deviations = features.mean(axis=0), features.std(axis=0)
+    scales = np.where(deviations > 1e-6 * means, deviations, np.inf) * np.sqrt(len(means))
+    design, Y = append_ones((features - means) / scales), y[:, None].astype(float)
+    penalty = np.r_[np.full(len(means), 1 / C), 0][:, None]
+    solution = newton(Design.of(design), Y, penalty, base_rates(design, Y), _TOLERANCE)[0][:, 0]
+    weights = solution[:-1] / scales
+    return np.r_[weights, solution[-1] - means @ weights]
+
+
+class LIFTClassifier(MultiLabelClassifier):
+    """For each label, a logistic model on a row's distances to that label's cluster centres.
+
+    Parameters
+    ----------
+    C : weight of the log-loss against the squared weights.
+    ratio : the number of clusters on each side, as a share of the smaller side's rows.
+    max_clusters : the most clusters on each side.
+    """
+
+    _rules: ClassVar[dict[str, Rule]] = {
+        "C": POSITIVE,
+        "ratio": Rule("a share in (0, 1]", lambda v: POSITIVE.accepts(v) and v <= 1),
+        "max_clusters": COUNT,
+    }
+
+    def __init__(
+        self, C: float = 10.0, *, ratio: float = 0.1, max_clusters: int = 200, random_state: Any = 0
+    ) -> None:
+        self.C = C
+        self.ratio = ratio
+        self.max_clusters = max_clusters
+        self.random_state = random_state
+
+    def _fit(self, data: TrainingSet) -> None:
+        labels = dense(data.Y).T.astype(bool)
+        settings = self.ratio, self.max_clusters, draw_seed(self.random_state)
+        self.centres_ = data.once(
+            (label_centres, *settings),
+            lambda: [label_centres(data.X, y, *settings) for y in labels],
+        )
+        self.weights_ = [
+            fit_label(distances(data.X, centres), y, self.C)
+            for centres, y in zip(self.centres_, labels, strict=True)
+        ]
+
+    def _scores(self, X: Matrix) -> Array:
+        models = zip(self.centres_, self.weights_, strict=True)
+        return np.column_stack([append_ones(distances(X, centres)) @ w for centres, w in models])

@@ -1,0 +1,1 @@
+"""One page on which a reader ranks a study's methods by any metric, on any of its data sets."""

@@ -1,0 +1,65 @@
+"""What the standard benchmark adds to a protocol."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from made_up_results import results
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.preprocessing import StandardScaler, normalize
+from support import plan_of, toy_dataset
+
+from bimlc.evaluation.encoders import UnitRows
+from bimlc.evaluation.fitting import FoldFitter
+from bimlc.evaluation.folds import make_folds
+from bimlc.evaluation.metrics.table import METRICS
+from bimlc.evaluation.recipe import Recipe, SplitRule
+from bimlc.models.arrays import dense
+from bimlc.reporting.render import compose
+
+
+def test_large_sets_get_one_split_and_every_method_the_same_time():
+    plan = plan_of("standard")
+    rules = {task.data.name: task.rule for task in plan.tasks}
+    assert (len(rules), len(plan.series)) == (40, 40 * 12)
+    assert rules["corel5k"] == rules["flags"] == SplitRule()
+    assert rules["yelp"] == SplitRule("repeated", 1)
+    assert rules["tmc2007-500"] == SplitRule("predefined", 1, test_rows=(*range(21519, 28596),))
+    assert {series.n_folds * series.recipe.search_seconds for series in plan.series} == {100}
+    assert {s.key for s in plan_of("standard-small").series} < {s.key for s in plan.series}
+
+
+@pytest.mark.parametrize(("seconds", "tried"), [(1e-9, [-1, 1]), (1000, [-1, 1, 2, 3])])
+def test_a_search_that_runs_out_keeps_the_best_point_that_it_fitted(seconds, tried):
+    data, grid = toy_dataset(60), {"alpha": [-1, 1, 2, 3]}
+    recipe = Recipe("bimlc.KernelRidgeClassifier", grid=grid, search_seconds=seconds)
+    fitter = FoldFitter(recipe, data, make_folds(data, SplitRule()), 0)
+    outcome = fitter.fit({}, [METRICS["micro_f1"]], tune_thresholds=False)
+    assert [trial.params["alpha"] for trial in outcome.trials] == tried
+    assert outcome.winners[0].diagnostics.get("untried_points", 0) == 4 - len(tried)
+
+
+def test_each_kind_of_feature_gets_its_own_scaling():
+    counts = np.random.default_rng(0).poisson(0.1, (60, 200)).astype(float)
+    for X, scaler, then in [
+        (counts, TfidfTransformer(), dense),
+        (counts / 7, TfidfTransformer(use_idf=False), normalize),
+        (counts[:, :16], StandardScaler(), lambda X: X / 4),
+        (-counts[:, :100], StandardScaler(), lambda X: X / 10),
+    ]:
+        training, test = (replace(toy_dataset(30), X=part) for part in np.split(X, 2))
+        expected = dense(then(scaler.fit(training.X).transform(test.X)))
+        np.testing.assert_allclose(dense(UnitRows().fit(training).transform(test).X), expected)
+
+
+def test_a_method_is_also_ranked_on_the_data_that_did_not_shape_it():
+    found = results({"mine": 0.5, "rival": 0.6}, datasets=5)
+    found.scores.loc[found.scores.eval("method == 'mine' and dataset < 'set 3'"), "value"] = 0.9
+    shaped = {"shaped_by": ["set 0", "set 1", "set 2", "absent"]}
+    found.about.methods["mine"] = found.about.methods["mine"].model_copy(update=shaped)
+    findings = compose(found).findings
+    assert "mine ranks first by micro-F1, over 5 data sets." in findings
+    assert (
+        "mine was developed on set 0, set 1 and set 2. On the 2 other data sets, mine has the mean "
+        "rank 2.00, and rival ranks first."
+    ) in findings
