@@ -3,12 +3,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.synced
 DATASETS := $(basename $(notdir $(wildcard src/bimlc/datasets/catalogue/sets/*.yaml)))
-STUDIES := replication sensitivity label-space extended
+STUDIES := replication sensitivity label-space extended standard
 BENCHMARKS := overhead replication release processor linear_svc autodiff solver growth large reading text ablation
 ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1
 
 .DEFAULT_GOAL := yeast
-.PHONY: $(DATASETS) $(STUDIES) replicate test test-slurm lint regress reference benchmark help
+.PHONY: standard-small $(DATASETS) $(STUDIES) replicate test test-slurm lint regress reference benchmark help
 
 $(READY): pyproject.toml uv.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Needs Python 3.11 or later: make PYTHON=python3.11")'
@@ -16,7 +16,7 @@ $(READY): pyproject.toml uv.lock
 	$(BIN)/uv sync --frozen --quiet --compile-bytecode --python $(BIN)/python
 	touch $@
 
-$(DATASETS) $(STUDIES): $(READY)
+$(DATASETS) $(STUDIES) standard-small: $(READY)
 	@$(BIN)/bimlc run $@
 
 replicate: replication  ## Li & Guo's tables and figure; a study's or a data set's name works too

@@ -29,7 +29,10 @@ SLICES = {
     "replication": dict.fromkeys(_LARGE, 1) | {"yeast": 5, "genbase": 5},
     "label-space": {"yeast": 3},
     "extended": {"yeast": 1},
+    "standard": {"water-quality": 1},
 }
+# On its small test sets, one row moves a metric such as one-error past any tolerance.
+_ONLY_BY_THE_SELECTING_METRIC = ("standard",)
 
 # In percentage points, for a loss and for any other metric.
 _REFIT_TOLERANCE = (0.07, 0.3)
@@ -38,7 +41,12 @@ _NOISY_TOLERANCE = (1.2, 4.0)
 _SELECTION_MARGIN = (0.3, 0.8)
 _MEAN_TOLERANCE = (0.45, 1.2)
 _OBJECTIVE_TOLERANCE = 5  # in % of the recorded one
-_NON_CONVEX = ("bimlc.BiDirectionalClassifier", "bimlc.MLLOCClassifier")
+_NON_CONVEX = (
+    "bimlc.BiDirectionalClassifier",
+    "bimlc.MLLOCClassifier",
+    "bimlc.models.lift.LIFTClassifier",
+    "bimlc.models.network.NetworkClassifier",
+)
 
 
 @dataclass(frozen=True)
@@ -74,6 +82,8 @@ def plan_refits(plan: Plan, reference: Results, n_splits: dict[str, int]) -> Ite
     recorded = reference.scores.merge(reference.fits[[*KEY, "params", "diagnostics"]], on=KEY)
     # A threshold can jump between near ties, which moves the metrics that it was not tuned for.
     recorded = recorded.query("setting != @TUNED or metric == selected_by")
+    if plan.name in _ONLY_BY_THE_SELECTING_METRIC:
+        recorded = recorded.query("metric == selected_by")
     for series in plan.series:
         settings = [series.setting, TUNED] if series.tune_thresholds else [series.setting]
         for cell in series.cells[: n_splits.get(series.dataset, 0)]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -80,6 +81,13 @@ def _filled(block: re.Match[str]) -> str:
     findings = [f"- {markdown_text(finding)}\n" for finding in report.findings]
     contents["findings"] = "".join(findings)
     contents |= {f"findings-{count}": "".join(findings[:count]) for count in (1, 3)}
+    if name == "top":
+        tuned = next(table for table in report.tables if table.name == "ranking-tuned")
+        title = load_results(REFERENCE / study).study.title
+        caption = f"The first five. {tuned.title}. {tuned.caption}"
+        contents[name] = to_markdown(
+            replace(tuned, title=title, caption=caption, rows=tuned.rows[:5], notes=[])
+        )
     return f"{opening}{contents[name]}{closing}"
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pages import update_reference
 
 from bimlc.errors import UserError, plain_errors
+from bimlc.studies.config.loading import Settings, load_config
 from bimlc.studies.config.request import Request, settle
 from bimlc.studies.execution.launch import Resources
 from bimlc.studies.execution.store import Store
@@ -17,8 +18,8 @@ from bimlc.studies.running import run_plans
 from bimlc.studies.workspace import REFERENCE, Workspace, locked
 
 
-def publish(study: str, only_changed: bool) -> None:
-    config = settle(Request(study, reference=only_changed))
+def publish(study: str, only_changed: bool, first: int | None) -> None:
+    config = settle(Request(study, settings=_part_of(study, first), reference=only_changed))
     workspace = Workspace.at(".", config.mirror)
     with locked(workspace):
         plan = _preferring_own_cells(make_plan(config, study, workspace))
@@ -27,6 +28,14 @@ def publish(study: str, only_changed: bool) -> None:
     _require_whole_and_committed(results.about)
     lenders = [load_about(REFERENCE / name) for name in sorted(set(plan.loans.lenders.values()))]
     save_results(REFERENCE / study, replace(results, about=_as_reference(results.about, lenders)))
+
+
+def _part_of(name: str, first: int | None) -> Settings:
+    whole = load_config({}).studies[name]
+    if (datasets := whole.datasets[:first]) == whole.datasets:
+        return {}
+    title = f"{whole.title}, on {len(datasets)} of its {len(whole.datasets)} data sets"
+    return {"studies": {name: {"datasets": datasets, "title": title}}}
 
 
 def _preferring_own_cells(plan: Plan) -> Plan:
@@ -76,8 +85,9 @@ if __name__ == "__main__":
         action="store_true",
         help="keep the reference's scores where their keys still match and no cells are here",
     )
+    parser.add_argument("--first", type=int, metavar="N", help="only the first N data sets")
     arguments = parser.parse_args()
     with plain_errors():
         for name in arguments.studies:
-            publish(name, arguments.only_changed)
+            publish(name, arguments.only_changed, arguments.first)
         update_reference()

@@ -14,6 +14,7 @@ import pytest
 import yaml
 from support import MIRROR, ROOT, blocks, latex_misfits
 
+from bimlc.studies.config.loading import load_config
 from bimlc.studies.results.results import load_results
 
 
@@ -101,13 +102,25 @@ def test_own_data(installed, tickets):
     assert "Saved tickets.bimlc" in installed(outputs[1].splitlines()[-1])
 
 
-def test_own_method(installed, tickets, yeast):
+def test_a_users_method_joins_the_papers_tables(installed, folder, yeast):
+    Path("prototypes.py").write_text(*blocks("own-method.md", "python"))
+    (config,) = blocks("own-method.md", "yaml")
+    Path("mine.yaml").write_text(config.replace("standard", "replication"))
+    assert "Prototypes (added)" in installed("bimlc run --config mine.yaml --reference")
+    assert [path.name for path in Path("results/jobs/yeast").iterdir()] == ["prototypes"]
+
+
+def test_own_method(installed, tickets, public):
+    for dataset in load_config({}).studies["standard-small"].datasets:
+        public(dataset)
     Path("prototypes.py").write_text(*blocks("own-method.md", "python"))
     Path("mine.yaml").write_text(*blocks("own-method.md", "yaml"))
-    assert "Prototypes (added)" in installed(*blocks("own-method.md", "sh"))
-    assert [path.name for path in Path("results/jobs/yeast").iterdir()] == ["prototypes"]
-    assert load_results(Path("results/yeast")).mean("yeast", "prototypes", "micro_f1") > 0.4
-    table = Path("results/yeast/tables/micro-f1.tex").read_text()
+    assert "of 13 by label-ranking" in " ".join(installed(*blocks("own-method.md", "sh")).split())
+    assert {path.name for path in Path("results/jobs").glob("*/*")} == {"prototypes"}
+    study = Path("results/standard-small")
+    assert load_results(study).mean("yeast", "prototypes", "micro_f1") > 0.4
+    assert '"Prototypes"' in (study / "leaderboard.html").read_text()
+    table = (study / "tables/micro-f1.tex").read_text()
     assert "better or worse than Prototypes" in table
     assert r"$^\ddagger$" in table
 

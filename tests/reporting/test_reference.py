@@ -25,10 +25,13 @@ def test_tables_and_docs_are_what_the_scores_render_to():
     assert outdated_files() == []
 
 
-@pytest.mark.parametrize("name", STUDIES)
+@pytest.mark.parametrize("name", [*STUDIES, "standard"])
 def test_the_reference_is_a_whole_run_of_todays_config(name):
     about = load_results(REFERENCE / name).about
-    planned = [(s.dataset, s.method, s.setting, s.key, s.n_folds) for s in plan_of(name).series]
+    series = plan_of(name).series
+    if f"on {len(about.datasets)} of its" in about.study.title:
+        series = [one for one in series if one.dataset in about.datasets]
+    planned = [(s.dataset, s.method, s.setting, s.key, s.n_folds) for s in series]
     assert planned == [(s.dataset, s.method, s.setting, s.key, s.n_folds) for s in about.series]
     assert (about.failures, about.borrowed) == ([], [])
 

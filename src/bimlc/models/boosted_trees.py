@@ -22,7 +22,6 @@ _SETTINGS = {
     "lambda_l2": 1,  # without it, a rare label's leaves get huge values
     "feature_fraction_bynode": 0.3,
     "bagging_fraction": 0.8,
-    "bagging_freq": 1,
     "num_threads": 1,
     "deterministic": True,
     "force_row_wise": True,
@@ -54,6 +53,7 @@ class BoostedTreesClassifier(MultiLabelClassifier):
 
     def _fit(self, data: TrainingSet) -> None:
         settings = _SETTINGS | {
+            "bagging_freq": int(data.X.shape[0] > 1),  # a share of one row is none
             "num_leaves": self.num_leaves,
             "learning_rate": self.learning_rate,
             "seed": draw_seed(self.random_state),
