@@ -61,7 +61,7 @@ def test_a_shipped_studys_report_and_the_wheels_contents(installed, folder):
         "bimlc report extended --metric ranking_loss"
     )
     page = Path("report-extended-ranking-loss/report.html").read_text()
-    assert "Mean ranks by ranking loss over 10 data sets" in page
+    assert "Mean ranks by ranking loss, with tuned thresholds, over 10 data sets" in page
     program = "from importlib import metadata; print(*metadata.files('bimlc'))"
     files = {Path(name).name for name in installed(f'python -c "{program}"').split()}
     assert {"LICENSE", "gate.py", "publish.py"} & files == {"LICENSE"}

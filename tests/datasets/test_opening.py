@@ -7,7 +7,8 @@ import lzma
 import zipfile
 
 import numpy as np
-import pandas as pd
+import pandas as pdimport csv
+
 import pytest
 from data_files import arrays, matlab_73, said, write
 from scipy.io import savemat
@@ -130,7 +131,9 @@ def test_a_file_that_expands_without_bound_is_refused(tmp_path, monkeypatch, nam
 
 
 @pytest.mark.parametrize("row", ["{},1", '"{}"\t1'])
-def test_a_huge_cell_is_refused_by_its_line(tmp_path, row):
+@pytest.mark.parametrize("others_limit", [2**17, 2**31])
+def test_a_huge_cell_is_refused_by_its_line(tmp_path, row, others_limit):
+    csv.field_size_limit(others_limit)
     content = "\n".join(row.format(cell) for cell in ("x", "a", "b" * 12_000_000))
     with pytest.raises(DatasetError, match="line 3: a cell is longer than the limit"):
         read_dataset(write(tmp_path, "a.csv", content), 1)

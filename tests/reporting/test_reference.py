@@ -86,7 +86,11 @@ def test_a_refit_that_predicts_far_fewer_labels_is_flagged_where_it_is_shown():
         ]
         for table in report.all_tables
     }
-    assert {name for name, entries in marked.items() if entries} == {"table-3", "macro-f1"}
+    assert {name for name, entries in marked.items() if entries} == {
+        "table-3",
+        "macro-f1",
+        "ranking",
+    }
     assert len(marked["table-3"]) == 1
     assert "in validation: BR on yeast." in report.findings[-1]
 

@@ -16,7 +16,7 @@ from bimlc.errors import DatasetError
 
 _SEPARATORS = "\t;|,"  # a comma last, since it also occurs in numbers and tags
 _NO_SEPARATOR = "\x1f"  # for one column, whose text may have any punctuation
-_UNCLOSED = "unexpected end of data"  # the csv module's words
+_UNCLOSED, _TOO_LONG = "unexpected end of data", "field limit"  # the csv module's words
 
 
 def read_delimited(file: DataFile, reading: Reading) -> RawTable:
@@ -86,7 +86,13 @@ def _rows(file: DataFile, separator: str, width: int) -> Iterator[Row]:
 
 def _parse(lines: Iterator[str], separator: str) -> list[str]:
     """The first row, which takes as many lines as it needs."""
-    return next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    fields = next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    # The csv module has one limit for the whole process, which another library may have raised.
+    if csv.field_size_limit() > MAX_CELL_CHARACTERS and any(
+        len(field) > MAX_CELL_CHARACTERS for field in fields
+    ):
+        raise csv.Error(_TOO_LONG)
+    return fields
 
 
 def _has_stray_quote(line: str, following: str, separator: str, width: int) -> bool:
@@ -98,7 +104,7 @@ def _has_stray_quote(line: str, following: str, separator: str, width: int) -> b
         return len(_parse(iter([line]), separator)) != width
     except csv.Error as error:
         if str(error) != _UNCLOSED:
-            return "field limit" not in str(error)
+            return _TOO_LONG not in str(error)
     # A value that truly goes on in the next line leaves that line short of separators.
     return width > 1 and (not following or following.count(separator) + 1 == width)
 
@@ -108,7 +114,7 @@ def _look_like_rows(lines: list[str], separator: str, width: int) -> bool:
 
 
 def _explain(error: csv.Error) -> str:
-    if "field limit" in str(error):
+    if _TOO_LONG in str(error):
         return (
             f"a cell is longer than the limit of {MAX_CELL_CHARACTERS:,} characters. "
             "Shorten it, or close its quotation marks."

@@ -42,7 +42,7 @@ Names = Annotated[list[str], AfterValidator(_distinct)]
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
 
 
 class OwnData(Section):
