@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from support import MIRROR, ROOT
 
-from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.datasets.catalogue.public import load_public
+from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.studies.workspace import DOWNLOADS
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from pandas import DataFrame
 
-from bimlc.datasets.catalogue.entries import catalogue
+from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.datasets.dataset import Dataset
 from bimlc.datasets.formats.frame import save_frame
 from bimlc.errors import ConfigError, UserError

@@ -13,7 +13,7 @@ from bimlc.api import given_settings, with_methods
 from bimlc.datasets.formats.known import PathOrFrame
 from bimlc.datasets.options import Labels, ReadOptions
 from bimlc.errors import ConfigError
-from bimlc.fitted.fitting import fit_to_rows
+from bimlc.fitted.making import fit_to_rows
 from bimlc.fitted.model import Model, warn_of
 from bimlc.fitted.model_file import read_model
 from bimlc.names import DEFAULT_METHOD, ColumnRole

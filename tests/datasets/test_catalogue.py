@@ -12,9 +12,9 @@ from scipy.io import arff
 from bimlc import DatasetError
 from bimlc.datasets.catalogue import corel
 from bimlc.datasets.catalogue import public as public_module
-from bimlc.datasets.catalogue.archives import read_images
-from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.datasets.catalogue.gist import gist_of_all
+from bimlc.datasets.catalogue.image_archive import read_images
+from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.datasets.dataset import content_digest, load_dataset, save_dataset
 from bimlc.models.arrays import dense
 

@@ -7,7 +7,7 @@ import pytest
 
 from bimlc import DatasetError
 from bimlc.datasets.catalogue import download, transfer
-from bimlc.datasets.catalogue.entries import Source
+from bimlc.datasets.catalogue.public_sets import Source
 
 CONTENT = b"@relation r\n" * 20_000
 CHECKSUM = f"sha256:{hashlib.sha256(CONTENT).hexdigest()}"

@@ -1,14 +1,14 @@
 """Encodings, compression and the limits on size."""
 
 import bz2
+import csv
 import gzip
 import io
 import lzma
 import zipfile
 
 import numpy as np
-import pandas as pdimport csv
-
+import pandas as pd
 import pytest
 from data_files import arrays, matlab_73, said, write
 from scipy.io import savemat

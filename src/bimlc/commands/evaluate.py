@@ -11,7 +11,7 @@ from bimlc.fitted.decisions import Decision
 from bimlc.plain_text import one_line
 from bimlc.reporting.document import Part
 from bimlc.reporting.render import write_report
-from bimlc.reporting.review import metrics_part, review_part
+from bimlc.reporting.review_part import metrics_part, review_part
 from bimlc.reporting.summary import terminal_text
 from bimlc.studies.config.sections import Config, metric_table
 

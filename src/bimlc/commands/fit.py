@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bimlc.commands.outputs import replacement_notices
-from bimlc.fitted.fitting import fit_to_rows
+from bimlc.fitted.making import fit_to_rows
 from bimlc.fitted.model_file import write_model
 from bimlc.plain_text import one_line
 from bimlc.studies.config.sections import Config, OwnData

@@ -2,7 +2,7 @@
 
 from math import prod
 
-from bimlc.datasets.catalogue.entries import catalogue
+from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.reporting.document import Row, Table
 from bimlc.reporting.formats import to_text
 from bimlc.studies.config.loading import Settings, load_config

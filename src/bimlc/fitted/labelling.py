@@ -17,7 +17,7 @@ from bimlc.plain_text import csv_text
 
 
 @dataclass(frozen=True)
-class Layout:
+class ColumnChoice:
     """Of the CSV file."""
 
     path: Path
@@ -25,7 +25,7 @@ class Layout:
     probabilities: bool
 
 
-def write_labels(model: SavedModel, new: NewRows, decision: Decision, layout: Layout) -> None:
+def write_labels(model: SavedModel, new: NewRows, decision: Decision, layout: ColumnChoice) -> None:
     header = _header(list(new.identifiers), model.label_names, layout.probabilities)
     rows = _rows(model, new, decision, layout.probabilities)
     with (

@@ -18,7 +18,7 @@ Row = list[Entry | str]
 
 
 @dataclass
-class Block:
+class TableBlock:
     title: str
     rows: list[Row]
     footer: list[Row] = field(default_factory=list)
@@ -31,7 +31,7 @@ class Manuscript:
     name: str
     caption: Row  # its parts, which are joined
     header: Row
-    blocks: list[Block]
+    blocks: list[TableBlock]
     label: str | None = None
     notes: list[str] = field(default_factory=list)  # set below it
     comments: list[str] = field(default_factory=list)  # for the author alone

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from bimlc.reporting.document import Block, Entry, Manuscript, Part, Row, Table
+from bimlc.reporting.document import Entry, Manuscript, Part, Row, Table, TableBlock
 from bimlc.reporting.entries import name_entry, score_entries, splits_phrase
 from bimlc.reporting.figures.sweeps import ablation_plot, curves, heat_maps
 from bimlc.reporting.significance import BETTER, WORSE, column_marks, named_test
@@ -66,7 +66,11 @@ def _ablation(results: Results, sweep: Sweep, method: str, name: str) -> Part:
     )
     header = ["Variant", *results.datasets]
     short = Manuscript(
-        name, ["Ablation of ", whole, f". {caption}"], [*header], [Block("", rows)], f"tab:{name}"
+        name,
+        ["Ablation of ", whole, f". {caption}"],
+        [*header],
+        [TableBlock("", rows)],
+        f"tab:{name}",
     )
     table = Table(name, title, header, rows, caption, headline=True, manuscript=short)
     return Part(tables=[table], plots=[ablation_plot(results, method, settings, name)])

@@ -10,7 +10,7 @@ from bimlc.evaluation.predictions import Predictions
 from bimlc.evaluation.review import review
 from bimlc.reporting.document import Part
 from bimlc.reporting.ranks import first_row
-from bimlc.reporting.review import review_part
+from bimlc.reporting.review_part import review_part
 from bimlc.reporting.wording import setting_phrase
 from bimlc.studies.results.results import Results
 from bimlc.studies.results.retrieval import label_names

@@ -11,7 +11,7 @@ from bimlc.reporting.ranks import method_ranks, ranking
 from bimlc.reporting.wording import setting_phrase
 from bimlc.studies.results.results import Results
 
-Pair = tuple[str, str]
+MethodPair = tuple[str, str]
 
 _FEWEST_DATASETS = 3
 
@@ -30,7 +30,7 @@ def over_datasets(results: Results, setting: str) -> Part:
     )
 
 
-def leads(results: Results, pair: Pair, setting: str) -> dict[str, float]:
+def leads(results: Results, pair: MethodPair, setting: str) -> dict[str, float]:
     """How far the first method's mean is ahead by `rank_by`, on each data set that both have."""
     means = results.ranked_by.sign * results.means(list(pair), results.study.rank_by, setting)
     own, rival = means.T
@@ -40,7 +40,7 @@ def leads(results: Results, pair: Pair, setting: str) -> dict[str, float]:
     return {dataset: gap for dataset, gap in gaps if not np.isnan(gap)}
 
 
-def pair_p_values(results: Results, setting: str) -> dict[Pair, float]:
+def pair_p_values(results: Results, setting: str) -> dict[MethodPair, float]:
     """Wilcoxon's test with Holm's correction: against `compare_to`, or else of all pairs."""
     methods, own = results.methods(setting), results.study.compare_to
     pairs = list(combinations(methods, 2))
@@ -73,7 +73,7 @@ def _rank_table(results: Results, setting: str, ranked: dict[str, np.ndarray]) -
     )
 
 
-def _pair_table(results: Results, setting: str, pairs: dict[Pair, float]) -> Table:
+def _pair_table(results: Results, setting: str, pairs: dict[MethodPair, float]) -> Table:
     rows: list[Row] = []
     for pair, p_value in sorted(pairs.items(), key=lambda entry: entry[1]):
         signs = np.sign([*leads(results, pair, setting).values()]).tolist()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bimlc.evaluation.metrics.metric import Metric
-from bimlc.reporting.document import Block, Entry, Row
+from bimlc.reporting.document import Entry, Row, TableBlock
 from bimlc.reporting.entries import name_entry, score_entries
 from bimlc.reporting.ranks import method_ranks
 from bimlc.reporting.significance import BETTER, WORSE, column_marks, named_test, tally
@@ -15,7 +15,7 @@ _TALLY = "Win/tie/loss"
 
 def score_block(
     results: Results, methods: list[str], metric: Metric, setting: str, brief: bool
-) -> Block:
+) -> TableBlock:
     base = results.study.compare_to
     marks = [
         column_marks(results, method, base, metric.name, setting) if base and base != method else {}
@@ -32,10 +32,10 @@ def score_block(
     footer: list[Row] = [[_TALLY, *map(tally, marks)]] if any(marks) else []
     if len(ranked := method_ranks(results, metric.name, setting, methods)):
         footer.append(["Mean rank", *(f"{rank:.2f}" for rank in ranked.mean(axis=0))])
-    return Block(f"{metric_title(metric)} ({metric.better} is better)", rows, footer)
+    return TableBlock(f"{metric_title(metric)} ({metric.better} is better)", rows, footer)
 
 
-def marks_phrase(results: Results, blocks: list[Block]) -> list[Entry]:
+def marks_phrase(results: Results, blocks: list[TableBlock]) -> list[Entry]:
     """For the caption; empty if nothing was tested."""
     base = results.study.compare_to
     if not base or not any(row[0] == _TALLY for block in blocks for row in block.footer):

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from bimlc.datasets.catalogue.archives import read_images
 from bimlc.datasets.catalogue.gist import FEATURE_NAMES, gist_of_all
+from bimlc.datasets.catalogue.image_archive import read_images
 from bimlc.datasets.dataset import Dataset
 
 _PARTS = ("train", "test")

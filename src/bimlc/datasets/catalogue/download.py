@@ -8,10 +8,10 @@ from pathlib import Path
 from urllib.parse import quote, urlparse
 from urllib.request import url2pathname
 
-from bimlc.datasets.catalogue.archives import images_digest
 from bimlc.datasets.catalogue.corel import corel_images
-from bimlc.datasets.catalogue.entries import Source
+from bimlc.datasets.catalogue.image_archive import images_digest
 from bimlc.datasets.catalogue.mirflickr import mirflickr_images
+from bimlc.datasets.catalogue.public_sets import Source
 from bimlc.datasets.catalogue.transfer import TransferError, transfer
 from bimlc.errors import DatasetError
 from bimlc.files import digest, file_digest, replacing

@@ -7,8 +7,8 @@ import numpy as np
 
 from bimlc.datasets.catalogue.corel import read_corel
 from bimlc.datasets.catalogue.download import fetch, is_intact
-from bimlc.datasets.catalogue.entries import PublicSet
 from bimlc.datasets.catalogue.mirflickr import read_mirflickr
+from bimlc.datasets.catalogue.public_sets import PublicSet
 from bimlc.datasets.dataset import Dataset, content_digest, take_labels
 from bimlc.datasets.formats.arff.mulan_xml import read_label_names
 from bimlc.datasets.options import ReadOptions

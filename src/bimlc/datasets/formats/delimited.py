@@ -11,7 +11,7 @@ from bimlc.datasets.formats.limits import MAX_CELL_CHARACTERS
 from bimlc.datasets.formats.opening import DataFile
 from bimlc.datasets.formats.raw_table import RawTable, caseless
 from bimlc.datasets.formats.reading import Reading
-from bimlc.datasets.formats.rows import Row
+from bimlc.datasets.formats.rows import NumberedRow
 from bimlc.errors import DatasetError
 
 _SEPARATORS = "\t;|,"  # a comma last, since it also occurs in numbers and tags
@@ -54,7 +54,7 @@ def _usual_width(lines: list[str], separator: str) -> tuple[int, int]:
     return widths.most_common(1)[0] if widths else (1, 0)
 
 
-def _rows(file: DataFile, separator: str, width: int) -> Iterator[Row]:
+def _rows(file: DataFile, separator: str, width: int) -> Iterator[NumberedRow]:
     with file.open_text() as text:
         lines = enumerate(pairwise(chain(text, [""])), start=1)
         taken: list[str] = []

@@ -11,13 +11,15 @@ from bimlc.datasets.formats.headers import Heading, find_heading
 from bimlc.datasets.formats.opening import DataFile
 from bimlc.datasets.formats.raw_table import RawTable, tidy
 from bimlc.datasets.formats.reading import Reading
-from bimlc.datasets.formats.rows import Levels, NotANumber, Row, dense_cells
+from bimlc.datasets.formats.rows import Levels, NotANumber, NumberedRow, dense_cells
 from bimlc.errors import DatasetError
 
 HEAD_ROWS = 100
 
 
-def grid_table(file: DataFile, read: Callable[[], Iterator[Row]], reading: Reading) -> RawTable:
+def grid_table(
+    file: DataFile, read: Callable[[], Iterator[NumberedRow]], reading: Reading
+) -> RawTable:
     """`read` gives the rows from the start, each time that it is called."""
     head = list(islice((row for row in read() if _is_filled(row[1])), HEAD_ROWS))
     if not head:
@@ -25,7 +27,7 @@ def grid_table(file: DataFile, read: Callable[[], Iterator[Row]], reading: Readi
     heading = find_heading(head, reading)
     last_above = head[heading.n_rows - 1][0] if heading.n_rows else 0
 
-    def body() -> Iterator[Row]:
+    def body() -> Iterator[NumberedRow]:
         rows = (row for row in read() if row[0] > last_above)
         return _body(rows, heading, file, reading.keeps_empty_rows)
 
@@ -52,8 +54,8 @@ def _is_filled(fields: list[str]) -> bool:
 
 
 def _body(
-    rows: Iterator[Row], heading: Heading, file: DataFile, keeps_empty_rows: bool
-) -> Iterator[Row]:
+    rows: Iterator[NumberedRow], heading: Heading, file: DataFile, keeps_empty_rows: bool
+) -> Iterator[NumberedRow]:
     """Rows of the header's width. Empty rows count only if asked for, and if data follows them."""
     names, width = heading.names, len(heading.names)
     least_width = width - names.count("")
@@ -77,7 +79,10 @@ def _body(
 
 
 def _collect(
-    file: DataFile, heading: Heading, body: Callable[[], Iterator[Row]], text_columns: set[int]
+    file: DataFile,
+    heading: Heading,
+    body: Callable[[], Iterator[NumberedRow]],
+    text_columns: set[int],
 ) -> RawTable:
     while True:
         levels = {column: Levels() for column in text_columns}

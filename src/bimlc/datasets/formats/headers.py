@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bimlc.datasets.columns.values import DATE, MISSING, is_number, is_prose
 from bimlc.datasets.formats.raw_table import NUMBERED, caseless, tidy
 from bimlc.datasets.formats.reading import Reading
-from bimlc.datasets.formats.rows import Row
+from bimlc.datasets.formats.rows import NumberedRow
 
 _NUMBERED_NAME = re.compile(rf"{NUMBERED}\d+")
 _WORD = re.compile(r"\w+")
@@ -21,7 +21,7 @@ class Heading:
     notices: list[str]
 
 
-def find_heading(head: list[Row], reading: Reading) -> Heading:
+def find_heading(head: list[NumberedRow], reading: Reading) -> Heading:
     """From the first rows that are not empty."""
     rows, header = [fields for _, fields in head], reading.options.header
     if header is False:

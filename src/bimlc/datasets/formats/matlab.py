@@ -17,7 +17,7 @@ from bimlc.datasets.formats.raw_table import RawTable, some
 from bimlc.datasets.formats.reading import Reading
 from bimlc.errors import DatasetError
 
-Pair = tuple[str, str | None]  # the names of a matrix of features, and of its labels
+Variables = tuple[str, str | None]  # the names of a matrix of features, and of its labels
 
 # In the order of preference. Letter case and underscores do not count.
 _FEATURES = ("data", "x", "features", "feature", "feats", "feat", "fea", "instances", "inputs")
@@ -111,7 +111,7 @@ def _not_a_matrix(name: str, kind: str, path: Path) -> DatasetError:
     return DatasetError(f"{path}: {name} is a MATLAB {kind}. Save it as a matrix of numbers.")
 
 
-def _choose(variables: Iterable[str], file: DataFile) -> list[Pair]:
+def _choose(variables: Iterable[str], file: DataFile) -> list[Variables]:
     """The split if there is one, or else the whole. Rows to predict need no labels."""
     names = {name.lower().replace("_", ""): name for name in variables}
 
@@ -138,7 +138,9 @@ def _choose(variables: Iterable[str], file: DataFile) -> list[Pair]:
     return pairs
 
 
-def _oriented(pairs: list[Pair], matrices: dict[str, Any], file: DataFile) -> list[tuple[Any, Any]]:
+def _oriented(
+    pairs: list[Variables], matrices: dict[str, Any], file: DataFile
+) -> list[tuple[Any, Any]]:
     """Each part's X and Y, with a row for each example."""
     features, labels = pairs[0]
     if labels is None:

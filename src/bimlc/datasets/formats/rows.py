@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import sparse
 
-Row = tuple[int, list[str]]  # the line number and the fields
+NumberedRow = tuple[int, list[str]]  # the line number and the fields
 Item = TypeVar("Item")
 
 _CHUNK_CELLS = 50_000
@@ -29,7 +29,7 @@ class Levels(dict[str, float]):
 
 
 def dense_cells(
-    rows: Iterable[Row], width: int, levels: dict[int, Levels], missing: str
+    rows: Iterable[NumberedRow], width: int, levels: dict[int, Levels], missing: str
 ) -> tuple[np.ndarray, np.ndarray]:
     """The cells and the line numbers. Columns in `levels` are coded; the others hold numbers."""
     cells, lines = array("d"), array("q")

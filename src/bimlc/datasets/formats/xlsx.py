@@ -9,7 +9,7 @@ from bimlc.datasets.formats.limits import check_zip
 from bimlc.datasets.formats.opening import DataFile
 from bimlc.datasets.formats.raw_table import RawTable
 from bimlc.datasets.formats.reading import Reading
-from bimlc.datasets.formats.rows import Row
+from bimlc.datasets.formats.rows import NumberedRow
 from bimlc.datasets.formats.typed_table import spell
 
 # A row is kept as one string, which is far smaller than a list. XML cannot hold this character.
@@ -36,7 +36,7 @@ def read_xlsx(file: DataFile, reading: Reading) -> RawTable:
     while content and not content[-1].strip(_JOINT):  # rows that have only a style
         content.pop()
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[NumberedRow]:
         for number, row in enumerate(content, start=1):
             fields = row.split(_JOINT)
             yield number, fields + [""] * (width - len(fields))

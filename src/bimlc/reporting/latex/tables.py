@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import ceil
 
 from bimlc.plain_text import one_line
-from bimlc.reporting.document import Block, Entry, Manuscript, Table, as_entry
+from bimlc.reporting.document import Entry, Manuscript, Table, TableBlock, as_entry
 from bimlc.reporting.latex.layout import GAP, Layout
 from bimlc.reporting.latex.text import latex_entry, latex_text
 
@@ -23,7 +23,7 @@ def to_latex(table: Table) -> str:
             table.name,
             [f"{table.title}. {table.caption}".strip()],
             list(table.header),
-            [Block("", table.rows, table.footer)],
+            [TableBlock("", table.rows, table.footer)],
             notes=table.notes,
             text_columns=table.text_columns,
         )
@@ -67,7 +67,7 @@ def _turned(table: Manuscript) -> Manuscript:
         lines = {as_entry(row[0]).text: row for row in block.rows + block.footer}
         columns = [lines.get(as_entry(name).text, [""] * len(table.header)) for name in headings]
         rows = [list(row) for row in zip(table.header, *columns, strict=True)][1:]
-        blocks.append(Block(block.title, rows))
+        blocks.append(TableBlock(block.title, rows))
     return replace(table, header=[table.corner or "", *headings], blocks=blocks)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
-from bimlc.datasets.catalogue.entries import catalogue
+from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.errors import ConfigError
 from bimlc.evaluation.metrics.table import METRICS
 from bimlc.studies.config.papers import paper_reports

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bimlc.datasets.catalogue.entries import catalogue
+from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.errors import ConfigError
 from bimlc.evaluation.metrics.table import USUAL_METRICS
 from bimlc.files import digest

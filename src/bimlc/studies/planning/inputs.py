@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bimlc.archives import is_whole, load_header
-from bimlc.datasets.catalogue.entries import catalogue
+from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.datasets.formats.locations import data_files
 from bimlc.errors import DatasetError
 from bimlc.files import digest, file_digest, source_digest

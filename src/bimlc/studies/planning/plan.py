@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 
 from pydantic import ValidationError
 
-from bimlc.datasets.catalogue.entries import catalogue
+from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.errors import ConfigError
 from bimlc.evaluation.recipe import Grid, Params, Recipe, SplitRule
 from bimlc.studies.config.import_paths import checkouts_of, estimator_paths

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from bimlc.archives import is_whole, load_arrays, load_header, save_archive
-from bimlc.datasets.catalogue.entries import catalogue
+from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.datasets.columns.schema import Schema
 from bimlc.datasets.dataset import Dataset, content_digest, load_dataset, save_dataset, take_rows
 from bimlc.datasets.read import read_with_schema

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from bimlc.archives import is_whole, load_arrays, load_header
-from bimlc.datasets.catalogue.entries import catalogue
 from bimlc.datasets.catalogue.public import load_public
+from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.datasets.dataset import Dataset, content_digest, load_dataset, take_labels
 from bimlc.errors import UserError
 from bimlc.evaluation.folds import Folds, Role

@@ -4,7 +4,7 @@ from typing import Any
 
 import yaml
 
-from bimlc.datasets.catalogue.entries import catalogue
+from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.evaluation.importing import Pickled
 from bimlc.studies.config.sections import Method
 from bimlc.studies.results.about import About

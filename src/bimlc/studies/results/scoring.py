@@ -5,7 +5,7 @@ from functools import cache
 from statistics import mean
 
 from bimlc.archives import load_header
-from bimlc.datasets.catalogue.entries import catalogue
+from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.files import digest
 from bimlc.studies.config.sections import metric_table
 from bimlc.studies.execution.cell_file import Receipt, load_outcome
@@ -13,9 +13,9 @@ from bimlc.studies.execution.store import Store
 from bimlc.studies.planning.cells import Series
 from bimlc.studies.planning.plan import Plan
 from bimlc.studies.results.about import TUNED, About, DataRecord, Hole, MethodRecord, SeriesRecord
+from bimlc.studies.results.frame_rows import FrameRows, rows_of
 from bimlc.studies.results.frames import FIT_COLUMNS, SCORE_COLUMNS, make_frame
 from bimlc.studies.results.results import Results, load_results
-from bimlc.studies.results.rows import Rows, rows_of
 from bimlc.studies.workspace import REFERENCE
 
 
@@ -32,8 +32,8 @@ class _Scorer:
         self.receipts: dict[str, list[Receipt]] = defaultdict(list)  # by method
         self._plan, self._store = plan, Store(plan.workspace)
         self._lender = cache(lambda name: load_results(REFERENCE / name))
-        self._scores: Rows = []
-        self._fits: Rows = []
+        self._scores: FrameRows = []
+        self._fits: FrameRows = []
         self._holes: list[Hole] = []
         self._records: list[SeriesRecord] = []
 
@@ -97,7 +97,7 @@ class _Scorer:
             return Hole(**place, kind="over budget", reason=reason)
         return None
 
-    def _rows(self, series: Series) -> tuple[Rows, Rows]:
+    def _rows(self, series: Series) -> tuple[FrameRows, FrameRows]:
         if lender := self._plan.loans.lender(series):
             return self._borrow(series, lender)
         plan, scores, fits = self._plan, [], []
@@ -110,7 +110,7 @@ class _Scorer:
             fits += more_fits
         return scores, fits
 
-    def _borrow(self, series: Series, lender: str) -> tuple[Rows, Rows]:
+    def _borrow(self, series: Series, lender: str) -> tuple[FrameRows, FrameRows]:
         reference = self._lender(lender)
         scores, fits = (
             frame[
@@ -154,7 +154,7 @@ class _Scorer:
         return records
 
 
-def _record(series: Series, fits: Rows, receipts: list[Receipt]) -> SeriesRecord:
+def _record(series: Series, fits: FrameRows, receipts: list[Receipt]) -> SeriesRecord:
     seconds = [fit[FIT_COLUMNS.index("seconds")] for fit in fits]
     return SeriesRecord(
         dataset=series.dataset,

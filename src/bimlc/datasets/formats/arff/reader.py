@@ -18,7 +18,7 @@ from bimlc.datasets.formats.rows import Levels, NotANumber, SparseRows, dense_ce
 from bimlc.errors import DatasetError
 
 # Each row's line, its columns if it is sparse, and its values.
-Rows = Iterator[tuple[int, list[int] | None, list[str]]]
+Instances = Iterator[tuple[int, list[int] | None, list[str]]]
 
 
 def looks_like_arff(lines: list[str], reading: Reading) -> bool:
@@ -62,7 +62,7 @@ def _content(text: IO[str]) -> Lines:
             yield number, line
 
 
-def _rows(lines: Lines, header: Header, file: DataFile) -> Rows:
+def _rows(lines: Lines, header: Header, file: DataFile) -> Instances:
     tokenizers = (comma_tokens, weka_tokens) if header.lacks_quotes else (weka_tokens, comma_tokens)
     for number, line in lines:
         problems = []
@@ -109,12 +109,16 @@ def _parse_row(tokens: list[str], width: int) -> tuple[list[int] | None, list[st
     )
 
 
-def _dense_cells(rows: Rows, header: Header, levels: dict[int, Levels]) -> tuple[Any, np.ndarray]:
+def _dense_cells(
+    rows: Instances, header: Header, levels: dict[int, Levels]
+) -> tuple[Any, np.ndarray]:
     numbered = ((number, values) for number, _, values in rows)
     return dense_cells(numbered, len(header.names), levels, missing="?")
 
 
-def _sparse_cells(rows: Rows, header: Header, levels: dict[int, Levels]) -> tuple[Any, np.ndarray]:
+def _sparse_cells(
+    rows: Instances, header: Header, levels: dict[int, Levels]
+) -> tuple[Any, np.ndarray]:
     collected, numbers = SparseRows(), array("q")
     for column in levels.keys() - header.values.keys():
         levels[column][""] = 0  # what an omitted string stands for

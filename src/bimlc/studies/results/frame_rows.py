@@ -9,7 +9,7 @@ from bimlc.evaluation.outcome import Outcome, Winner
 from bimlc.studies.planning.cells import Cell
 from bimlc.studies.results.about import TUNED
 
-Rows = list[list[Any]]
+FrameRows = list[list[Any]]
 
 
 def score_winners(outcome: Outcome, metrics: list[Metric]) -> list[dict[str, float]]:
@@ -27,7 +27,7 @@ def score_winners(outcome: Outcome, metrics: list[Metric]) -> list[dict[str, flo
     return [{m.name: value(n, w, m) for m in metrics} for n, w in enumerate(outcome.winners)]
 
 
-def rows_of(cell: Cell, outcome: Outcome, metrics: list[Metric]) -> tuple[Rows, Rows]:
+def rows_of(cell: Cell, outcome: Outcome, metrics: list[Metric]) -> tuple[FrameRows, FrameRows]:
     series, scores, fits = cell.series, [], []
     choices = [
         (winner, selector, values)
