@@ -165,3 +165,9 @@ def test_the_guides_round_trip_through_octave(folder, public, octave, capsys):
     table = Path("results/mine/tables/micro-f1.md").read_text()
     assert "| Least squares§ |" in table
     assert "§ Computed elsewhere" in table
+
+
+def test_a_method_from_elsewhere_cannot_be_fitted(folder):
+    config = {"methods": {"theirs": {"predictions": "scores"}}}
+    with pytest.raises(UserError, match="computed elsewhere, so it cannot be fitted"):
+        bimlc.fit_model(write_songs()["path"], labels=3, method="theirs", config=config)

@@ -50,13 +50,13 @@ def dispatch(arguments: Namespace) -> None:
             fit(file, arguments.method, config, not arguments.no_thresholds, output)
         case "predict":
             from bimlc.commands.predict import predict
-            from bimlc.fitted.labelling import ColumnChoice
+            from bimlc.fitted.labelling import CsvLayout
 
             kept, output = _names(arguments.keep) or [], _output(arguments, "-predictions.csv")
             options = ReadOptions(encoding=arguments.encoding, header=arguments.header)
             config, layout = (
                 load_config(_settings(arguments)),
-                ColumnChoice(output, kept, arguments.probabilities),
+                CsvLayout(output, kept, arguments.probabilities),
             )
             predict(arguments.model, arguments.file, options, _decision(arguments), config, layout)
         case "evaluate":

@@ -6,7 +6,7 @@ from bimlc.commands.outputs import replacement_notices
 from bimlc.datasets.options import ReadOptions
 from bimlc.fitted.applying import read_rows
 from bimlc.fitted.decisions import Decision
-from bimlc.fitted.labelling import ColumnChoice, write_labels
+from bimlc.fitted.labelling import CsvLayout, write_labels
 from bimlc.fitted.model_file import SavedModel, read_model
 from bimlc.plain_text import one_line
 from bimlc.studies.config.sections import Config
@@ -18,7 +18,7 @@ def predict(
     options: ReadOptions,
     decision: Decision,
     config: Config,
-    layout: ColumnChoice,
+    layout: CsvLayout,
 ) -> None:
     saved = open_model(model, config)
     new = read_rows(saved, file, options, layout.kept)

@@ -17,15 +17,13 @@ from bimlc.plain_text import csv_text
 
 
 @dataclass(frozen=True)
-class ColumnChoice:
-    """Of the CSV file."""
-
+class CsvLayout:
     path: Path
     kept: list[str]  # columns of the input, beside its identifiers
     probabilities: bool
 
 
-def write_labels(model: SavedModel, new: NewRows, decision: Decision, layout: ColumnChoice) -> None:
+def write_labels(model: SavedModel, new: NewRows, decision: Decision, layout: CsvLayout) -> None:
     header = _header(list(new.identifiers), model.label_names, layout.probabilities)
     rows = _rows(model, new, decision, layout.probabilities)
     with (

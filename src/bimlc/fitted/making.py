@@ -49,6 +49,8 @@ def fit_to_rows(source: PathOrFrame, name: str, config: Config, tune: bool) -> F
     study = config.studies[config.default_studies[0]]
     file = config.datasets[study.datasets[-1]]
     method, metric = config.methods[name], metric_table(config.metrics)[study.rank_by]
+    if method.predictions:
+        raise UserError(f"{name!r} is computed elsewhere, so it cannot be fitted here.")
     recipe = make_recipe(method, Path(file.path).name, study.protocol)
     check_recipe(name, recipe, {})
     data, schema = read_with_schema(source, file.options, allow_missing=recipe.impute)
