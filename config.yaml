@@ -395,6 +395,9 @@ methods:
     params: {n_estimators: 100, oob_score: true}
     max_rows: 50000
     grid: {max_features: [sqrt, 0.3], min_samples_leaf: [2, 1, 5]}
+    per_dataset:
+      delicious:  # leaves of one row would take 10 GB
+        grid: {max_features: [sqrt, 0.3], min_samples_leaf: [2, 5]}
 
   lightgbm:
     label: LightGBM

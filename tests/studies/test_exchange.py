@@ -12,7 +12,7 @@ from support import blocks, plan_of, stored_cells, write_songs
 
 import bimlc
 from bimlc.cli import main
-from bimlc.errors import DatasetError
+from bimlc.errors import DatasetError, UserError
 from bimlc.studies.exchange.outgoing import export_folds
 from bimlc.studies.execution.preflight import preflight
 from bimlc.studies.planning.agenda import Agenda

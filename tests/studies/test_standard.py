@@ -15,7 +15,10 @@ from bimlc.evaluation.folds import make_folds
 from bimlc.evaluation.metrics.table import METRICS
 from bimlc.evaluation.recipe import Recipe, SplitRule
 from bimlc.models.arrays import dense
+from bimlc.reporting.leaderboard.standings import standings
 from bimlc.reporting.render import compose
+from bimlc.studies.config.request import Request, settle
+from bimlc.studies.config.sections import Study
 
 
 def test_large_sets_get_one_split_and_every_method_the_same_time():
@@ -63,3 +66,33 @@ def test_a_method_is_also_ranked_on_the_data_that_did_not_shape_it():
         "mine was developed on set 0, set 1 and set 2. On the 2 other data sets, mine has the mean "
         "rank 2.00, and rival ranks first."
     ) in findings
+
+
+def test_a_users_study_or_method_may_have_the_benchmarks_names():
+    own = {"studies": {"standard": {"datasets": ["emotions"], "methods": ["br"]}}}
+    config = settle(Request(settings=own))
+    assert config.default_studies == ["standard"]
+    assert config.studies["standard"] == Study(**own["studies"]["standard"])
+    assert len(config.studies["standard-small"].all_methods) == 12
+
+    forest = {"methods": {"random-forest": {"estimator": "sklearn.tree.DecisionTreeClassifier"}}}
+    study = settle(Request("standard-small", settings=forest)).studies["standard-small"]
+    assert len(study.all_methods) == 12
+
+
+def test_sets_of_one_split_cost_the_others_no_fold_and_are_named():
+    found = results({"mine": 0.5, "rival": 0.6}, datasets=2, protocol={"one_split_above": 50})
+    whole = found.table().loc["set 0", "mine"]
+    mixed = replace(found, scores=found.scores.query("dataset == 'set 0' or fold == 0"))
+    (caption,) = (table.caption for table in compose(mixed).tables if table.name == "micro-f1")
+    assert "5 folds, or one split above 50 rows" in caption
+    assert "A data set with one split is not tested" in caption
+    holed = mixed.scores.query("dataset == 'set 1' or method == 'mine'")
+    assert replace(mixed, scores=holed).table().loc["set 0", "mine"] == whole
+
+
+@pytest.mark.parametrize("has_scores", [True, False])
+def test_the_leaderboard_takes_a_study_in_which_something_did_not_run(has_scores):
+    found = results({"mine": 0.5, "rival": 0.6}, datasets=1).with_study(datasets=["set 0", "idle"])
+    board = standings(found if has_scores else replace(found, scores=found.scores[:0]))
+    assert [data["name"] for data in board["datasets"]] == ["set 0"]

@@ -137,9 +137,10 @@ def splits_phrase(results: Results) -> str:
     folds = f"{protocol.n_repeats} repeats of {protocol.n_splits}" if is_repeated else count
     if count == 1 and protocol.one_split_above:
         return "one split"
+    is_mixed = scores.groupby("dataset")["fold"].max().nunique() > 1 and protocol.one_split_above
     return {
         "folds": f"{folds} folds",
         "stratified": f"{folds} stratified folds",
         "repeated": f"the {count} random splits that all these methods have",
         "predefined": "the predefined split",
-    }[kind]
+    }[kind] + (f", or one split above {protocol.one_split_above} rows" if is_mixed else "")

@@ -41,4 +41,7 @@ def marks_phrase(results: Results, blocks: list[TableBlock]) -> list[Entry]:
     if not base or not any(row[0] == _TALLY for block in blocks for row in block.footer):
         return []
     opening = f" {BETTER}/{WORSE}: significantly better or worse than "
-    return [Entry(opening), name_entry(results, base), Entry(f" ({named_test(results)}).")]
+    closing = f" ({named_test(results)})."
+    if (results.scores.groupby("dataset")["fold"].max() == 0).any():
+        closing += " A data set with one split is not tested, and not in the tally."
+    return [Entry(opening), name_entry(results, base), Entry(closing)]

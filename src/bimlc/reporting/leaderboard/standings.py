@@ -10,7 +10,7 @@ from bimlc.studies.results.results import Results
 
 
 def standings(results: Results) -> dict[str, Any]:
-    results = results.on_common_splits()
+    results = results.with_study(datasets=list(results.about.datasets)).on_common_splits()
     metrics = [results.metrics[name] for name in results.study.metrics]
     return {
         "rankBy": results.study.metrics.index(results.study.rank_by),

@@ -58,10 +58,12 @@ def load_config(overrides: Settings) -> Config:
     shipped = read_settings(SHIPPED / "config.yaml")
     # First, so that a user's change to one shipped method leaves the others as they are.
     shipped["methods"] = _all_extended(shipped["methods"], "method")
-    # Only the papers' names are reserved, so that a new data set or baseline breaks no config.
+    # Only the papers' names are reserved, so that no new name of ours breaks a config.
     papers = [study for study in _studies_of(shipped) if study.paper]
     for name in defined_methods(overrides) - {name for s in papers for name in s.all_methods}:
         shipped["methods"].pop(name, None)
+    for name in defined_studies(overrides) - set(shipped["templates"].values()):
+        _give_way(shipped["studies"], name)
     settings = merge(shipped, _with_numbers(overrides))
     settings["methods"] = _all_extended(settings["methods"], "method")
     settings["studies"] = _all_extended(settings["studies"], "study")
@@ -81,12 +83,28 @@ def load_config(overrides: Settings) -> Config:
 
 def defined_methods(settings: Settings) -> set[str]:
     """Those that are given whole, and not as changes to a shipped one."""
-    methods = settings.get("methods")
+    return _having(settings.get("methods"), {"estimator"}, {"predictions"}, {"extends"})
+
+
+def defined_studies(settings: Settings) -> set[str]:
+    wholes = {"datasets", "methods"}, {"datasets", "sweeps"}, {"extends"}
+    return _having(settings.get("studies"), *wholes)
+
+
+def _having(entries: Any, *choices: set[str]) -> set[str]:
     return {
         name
-        for name, entry in (methods.items() if isinstance(methods, dict) else [])
-        if isinstance(entry, dict) and entry.keys() & {"estimator", "extends", "predictions"}
+        for name, entry in (entries.items() if isinstance(entries, dict) else [])
+        if isinstance(entry, dict) and any(keys <= entry.keys() for keys in choices)
     }
+
+
+def _give_way(studies: Settings, name: str) -> None:
+    """Remove a shipped study that is no paper's. Those that extend it stay as they are."""
+    if name in studies and not studies[name].get("paper"):
+        extended = _all_extended(studies, "study")
+        studies |= {n: extended[n] for n, study in studies.items() if study.get("extends") == name}
+        del studies[name]
 
 
 def _studies_of(settings: Settings) -> list[Study]:

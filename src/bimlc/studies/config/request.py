@@ -11,6 +11,7 @@ from bimlc.studies.config.loading import (
     Settings,
     dataset_names,
     defined_methods,
+    defined_studies,
     load_config,
     merge,
     require_known,
@@ -52,7 +53,9 @@ def settle(request: Request) -> Config:
     bases = _bases(request, config, shipped, datasets)
     for base, chosen in bases:
         whole = config.studies[base]
-        study = slice_study(whole, chosen, methods or whole.all_methods + joining)
+        study = slice_study(
+            whole, chosen, methods or list(dict.fromkeys(whole.all_methods + joining))
+        )
         if not study.datasets or not study.all_methods:
             raise ConfigError(f"The study {base!r} lacks data or methods. Name some.")
         changes = _changes(request, config, study, base)
@@ -84,8 +87,13 @@ def _bases(
     if request.study:
         require_known([request.study], config.studies, "study")
         return [(request.study, datasets)]
-    written = request.settings.get("studies", {})
-    new_studies = [name for name in written if name in catalogue() or name not in shipped.studies]
+    reserved = {name for name, study in shipped.studies.items() if study.paper}
+    own = defined_studies(request.settings) - reserved - {config.templates.for_own_data}
+    new_studies = [
+        name
+        for name in request.settings.get("studies", {})
+        if name in own or name in catalogue() or name not in shipped.studies
+    ]
     if not request.file and (named := request.settings.get("default_studies") or new_studies):
         return [(name, datasets) for name in named]
     templates = config.templates

@@ -132,9 +132,10 @@ class Results:
         return replace(self, about=self.about.model_copy(update={"study": study}))
 
     def on_common_splits(self) -> "Results":
-        """At the main settings, only the splits that every method has."""
+        """At the main settings, only the splits that every method has on a data set."""
         is_main = self.scores["setting"].isin(["", *self.main_settings])
-        last = self.scores[is_main].groupby(["method", "setting"])["fold"].max().min()
+        lasts = self.scores[is_main].groupby(["dataset", "method", "setting"])["fold"].max()
+        last = self.scores["dataset"].map(lasts.groupby("dataset").min())
         return replace(self, scores=self.scores[~is_main | (self.scores["fold"] <= last)])
 
     def values(self, dataset: str, method: str, metric: str, setting: str = "") -> np.ndarray:
