@@ -135,7 +135,7 @@ class Results:
         """At the main settings, only the splits that every method has on a data set."""
         is_main = self.scores["setting"].isin(["", *self.main_settings])
         lasts = self.scores[is_main].groupby(["dataset", "method", "setting"])["fold"].max()
-        last = self.scores["dataset"].map(lasts.groupby("dataset").min())
+        last = self.scores["dataset"].map(lasts.groupby("dataset").min()).astype(float)
         return replace(self, scores=self.scores[~is_main | (self.scores["fold"] <= last)])
 
     def values(self, dataset: str, method: str, metric: str, setting: str = "") -> np.ndarray:
