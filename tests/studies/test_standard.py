@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from made_up_results import results
-from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.preprocessing import StandardScaler, normalize
+from sklearn.preprocessing import Normalizer, StandardScaler
 from support import plan_of, toy_dataset
 
 from bimlc.evaluation.encoders import UnitRows
@@ -45,8 +44,8 @@ def test_a_search_that_runs_out_keeps_the_best_point_that_it_fitted(seconds, tri
 def test_each_kind_of_feature_gets_its_own_scaling():
     counts = np.random.default_rng(0).poisson(0.1, (60, 200)).astype(float)
     for X, scaler, then in [
-        (counts, TfidfTransformer(), dense),
-        (counts / 7, TfidfTransformer(use_idf=False), normalize),
+        (counts, Normalizer(), dense),
+        (counts / 7, Normalizer(), dense),
         (counts[:, :16], StandardScaler(), lambda X: X / 4),
         (-counts[:, :100], StandardScaler(), lambda X: X / 10),
     ]:

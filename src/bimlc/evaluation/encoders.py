@@ -65,8 +65,8 @@ class Standardiser:
 class UnitRows:
     """Rows of about length 1, so that one grid suits all data.
 
-    A bag of words gets TF-IDF weights, unless it has weights already, and each row is normalised.
-    Other features are standardised, and divided by the root of their number.
+    A bag of words has each row normalised. Other features are standardised, and divided by the
+    root of their number.
     """
 
     centres: Array | None = None  # None for a bag of words
@@ -78,17 +78,12 @@ class UnitRows:
         if not (is_mostly_zero and n_features >= _FEWEST_WORDS and cells.min() >= 0):
             scaler = StandardScaler().fit(dense(data.X))
             self.centres, self.weights = scaler.mean_, 1 / scaler.scale_ / np.sqrt(n_features)
-        elif (cells.data % 1).any():
-            self.weights = np.ones(n_features)
-        else:
-            self.weights = 1 + np.log((1 + n_rows) / (1 + (cells > 0).sum(axis=0)))
         return self
 
     def transform(self, data: Dataset) -> Dataset:
         if self.centres is not None:
             return replace(data, X=(dense(data.X) - self.centres) * self.weights)
-        weighted = sparse.csr_array(data.X) @ sparse.diags_array(self.weights)
-        return replace(data, X=sparse.csr_array(normalize(weighted)))
+        return replace(data, X=sparse.csr_array(normalize(sparse.csr_array(data.X))))
 
 
 def fit_encoders(recipe: Recipe, data: Dataset) -> tuple[list[Encoder], Matrix]:
