@@ -47,6 +47,19 @@ def test_foreign_estimators_learn_despite_constant_labels(estimator, container):
     assert np.mean((scores > 0) == predicted) > 0.9
 
 
+@pytest.mark.parametrize(
+    "estimator",
+    [LogisticRegression(C=100), LinearSVC(), make_pipeline(StandardScaler(), LinearSVC())],
+    ids=lambda e: type(e).__name__,
+)
+def test_constant_labels_rank_outside_all_margins(estimator):
+    X, Y = learnable(200)
+    Y = np.c_[np.zeros(200, int), Y, np.ones(200, int)]
+    scores = Adapter(estimator).fit(X[:150], Y[:150]).decision_function(X[150:])
+    assert (scores.argmin(axis=1) == 0).all()
+    assert (scores.argmax(axis=1) == Y.shape[1] - 1).all()
+
+
 class Halves(BaseEstimator):
     """Gives its probabilities through `form`."""
 

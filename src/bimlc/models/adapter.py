@@ -23,6 +23,8 @@ class Adapter(BaseEstimator):
     rounded at ½. Constant labels, on which many estimators fail, are predicted here.
     """
 
+    reach_ = 0.5  # how far from 0 a constant label's score lies; older saved models have no other
+
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
@@ -40,6 +42,10 @@ class Adapter(BaseEstimator):
             given = {"X_val": self._features(X_val), "Y_val": Y_val[:, self.varying_]}
         if self.varying_.any():
             self.estimator_.fit(self._features(X), Y[:, self.varying_], **given)
+        self.reach_ = Adapter.reach_
+        if hasattr(self.estimator_, "decision_function") and not self.varying_.all():
+            # Margins have no bound, and a label that was never seen must not outrank the others.
+            self.reach_ = 2 * float(np.abs(self.decision_function(X)).max())
         self.diagnostics_ = getattr(self.estimator_, "diagnostics_", {})
         return self
 
@@ -53,7 +59,7 @@ class Adapter(BaseEstimator):
 
     def decision_function(self, X: Matrix) -> Array:
         if hasattr(self.estimator_, "decision_function"):
-            return self._call("decision_function", X, self.constants_ - 0.5)
+            return self._call("decision_function", X, self._constant_scores())
         method = "predict_proba" if _has_probabilities(self.estimator_) else "predict"
         return self._call(method, X, self.constants_) - 0.5
 
@@ -73,9 +79,12 @@ class Adapter(BaseEstimator):
             output = forest.oob_prediction_ - 0.5
         else:
             output = forest.oob_decision_function_[:, 1] - 0.5
-        scores = np.tile(self.constants_ - 0.5, (self.n_samples_, 1))
+        scores = np.tile(self._constant_scores(), (self.n_samples_, 1))
         scores[:, self.varying_] = output.reshape(self.n_samples_, self.varying_.sum())
         return scores
+
+    def _constant_scores(self) -> Array:
+        return np.where(self.constants_, self.reach_, -self.reach_)
 
     def _is_regressor(self) -> bool:
         return _has_tags(self.estimator) and get_tags(self.estimator).estimator_type == "regressor"
