@@ -22,6 +22,8 @@ from bimlc.studies.results.frames import read_frame, write_frame
 from bimlc.studies.results.retrieval import label_names, stored_predictions
 from bimlc.studies.workspace import REFERENCE
 
+_USUAL_SELECTOR = Study().rank_by
+
 
 @dataclass(repr=False)
 class Results:
@@ -190,7 +192,7 @@ class Results:
         return "" if is_plain and setting == self.main_settings[0] else setting
 
     def _selector(self, metric: str, selectors: list[str]) -> str:
-        preferred = metric, self.study.rank_by, Study().rank_by, *sorted(selectors)
+        preferred = metric, self.study.rank_by, _USUAL_SELECTOR, *sorted(selectors)
         return next(selector for selector in preferred if selector in selectors)
 
     def _known_setting(self, setting: str | None) -> str:
