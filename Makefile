@@ -6,6 +6,8 @@ DATASETS := $(basename $(notdir $(wildcard src/bimlc/datasets/catalogue/sets/*.y
 STUDIES := replication sensitivity label-space extended standard
 BENCHMARKS := overhead replication release processor linear_svc autodiff solver growth large reading text ablation
 ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1
+# Containers often set it, and then each of a study's processes compiles its modules again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := yeast
 .PHONY: standard-small $(DATASETS) $(STUDIES) replicate test test-slurm lint regress reference benchmark help
@@ -13,7 +15,7 @@ ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1
 $(READY): pyproject.toml uv.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Needs Python 3.11 or later: make PYTHON=python3.11")'
 	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/python -m pip install --quiet uv; }
-	$(BIN)/uv sync --frozen --quiet --compile-bytecode --python $(BIN)/python
+	$(BIN)/uv sync --frozen --quiet --python $(BIN)/python
 	touch $@
 
 $(DATASETS) $(STUDIES) standard-small: $(READY)

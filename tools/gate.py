@@ -92,6 +92,13 @@ def plan_refits(plan: Plan, reference: Results, n_splits: dict[str, int]) -> Ite
             yield Refit(cell, own[own["setting"].isin(settings)], plan.workspace)
 
 
+def briefly(refit: Refit) -> Refit:
+    """On a large set, only the model that micro-F1 selected."""
+    if refit.cell.series.dataset not in _LARGE:
+        return refit
+    return replace(refit, recorded=refit.recorded.query("selected_by == 'micro_f1'"))
+
+
 def check_refit(refit: Refit) -> list[Check]:
     series, fold = refit.cell.series, refit.cell.fold
     place = f"{series.dataset} {series.method} fold {fold}"

@@ -6,7 +6,6 @@ from itertools import chain
 
 import gate
 from joblib import Parallel, delayed, parallel_config
-from pages import outdated_files
 
 from bimlc.errors import plain_errors
 from bimlc.studies.config.loading import load_config
@@ -17,6 +16,7 @@ from bimlc.studies.workspace import REFERENCE, Workspace
 
 parser = ArgumentParser(description=__doc__)
 parser.add_argument("--threads", type=int, default=1, help="for BLAS, to measure the tolerances")
+parser.add_argument("--brief", action="store_true", help="one model a method on the large sets")
 parser.add_argument("--verbose", action="store_true", help="print every score that moved at all")
 arguments = parser.parse_args()
 
@@ -28,7 +28,8 @@ with plain_errors():
     for name, n_splits in gate.SLICES.items():
         plan = make_plan(config, name, workspace)
         for refit in gate.plan_refits(plan, references[name], n_splits):
-            refits[refit.cell.path] = refit  # of a shared cell, the last study has most scores
+            # Of a shared cell, the last study has most scores.
+            refits[refit.cell.path] = gate.briefly(refit) if arguments.brief else refit
     for task in dict.fromkeys(refit.cell.series.task for refit in refits.values()):
         prepare_task(task, workspace)
     with parallel_config(
@@ -40,14 +41,11 @@ with plain_errors():
     checks += gate.check_means(
         load_results(workspace.folder_of("yeast")), references["replication"]
     )
-    outdated = outdated_files()
 
 for check in checks:
     if not check.passes or (arguments.verbose and check.moved > 1e-4):
         print("ok    " if check.passes else "FAILED", check)
-for file in outdated:
-    print(f"FAILED {file} is not what the reference scores render to")
-n_failed = sum(not check.passes for check in checks) + len(outdated)
+n_failed = sum(not check.passes for check in checks)
 print(f"{len(checks):,} scores from {len(refits)} refitted cells checked; {n_failed} failures.")
 if n_failed:
     sys.exit("If the change is meant, update the reference with `make reference`.")

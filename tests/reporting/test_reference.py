@@ -36,13 +36,13 @@ def test_the_reference_is_a_whole_run_of_todays_config(name):
     assert (about.failures, about.borrowed) == ([], [])
 
 
-@pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
-def test_every_latex_table_fits_its_page(columns, tmp_path, pdflatex):
+def test_every_latex_table_fits_its_page(tmp_path, pdflatex):
     tables = [
         to_latex(table) for name in STUDIES for table in compose(load_results(name)).all_tables
     ]
     assert len(tables) > 40
-    assert compile_latex(pdflatex, tmp_path, tables, columns) == ""
+    for columns in ("onecolumn", "twocolumn"):
+        assert compile_latex(pdflatex, tmp_path, tables, columns) == ""
 
 
 def test_the_audit_finds_the_known_cells_and_would_find_ours():

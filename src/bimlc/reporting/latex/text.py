@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from bimlc.plain_text import one_line
 from bimlc.reporting.document import Entry
@@ -68,6 +69,7 @@ def latex_entry(entry: Entry, may_break: bool = False) -> str:
     return f"\\{command}{{{spelled}}}" if command else spelled
 
 
+@lru_cache(maxsize=4096)  # a layout asks many times for each entry
 def width_of(entry: Entry) -> float:
     if entry.latex:  # without its commands, but with room for what they may draw
         return 1.2 * _width(re.sub(r"\\[a-zA-Z]+(?=\{)|[{}$^_]", "", entry.latex))

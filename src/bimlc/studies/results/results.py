@@ -224,8 +224,10 @@ class Results:
     def _values(self) -> dict[tuple[str, ...], dict[str, np.ndarray]]:
         index: dict[tuple[str, ...], dict[str, np.ndarray]] = {}
         grouping = ["dataset", "method", "setting", "metric", "selected_by"]
-        for (*key, selector), values in self.scores.sort_values("fold").groupby(grouping)["value"]:
-            index.setdefault(tuple(key), {})[selector] = values.to_numpy()
+        by_fold = self.scores.sort_values("fold")
+        values = by_fold["value"].to_numpy()
+        for (*key, selector), rows in by_fold.groupby(grouping).indices.items():
+            index.setdefault(tuple(key), {})[selector] = values[rows]
         return index
 
     @cached_property
