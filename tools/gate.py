@@ -23,6 +23,7 @@ from bimlc.studies.results.results import Results
 from bimlc.studies.workspace import Workspace
 
 _LARGE = ("corel5k-gist", "delicious", "mirflickr", "corel5k")
+_SLOW = {"corel5k-gist", "delicious", "mirflickr", "rakel"}
 
 # Study → data set → how many of its first splits are refitted.
 SLICES = {
@@ -92,11 +93,8 @@ def plan_refits(plan: Plan, reference: Results, n_splits: dict[str, int]) -> Ite
             yield Refit(cell, own[own["setting"].isin(settings)], plan.workspace)
 
 
-def briefly(refit: Refit) -> Refit:
-    """On a large set, only the model that micro-F1 selected."""
-    if refit.cell.series.dataset not in _LARGE:
-        return refit
-    return replace(refit, recorded=refit.recorded.query("selected_by == 'micro_f1'"))
+def is_slow(refit: Refit) -> bool:
+    return bool({refit.cell.series.dataset, refit.cell.series.method} & _SLOW)
 
 
 def check_refit(refit: Refit) -> list[Check]:

@@ -16,7 +16,7 @@ from bimlc.studies.workspace import REFERENCE, Workspace
 
 parser = ArgumentParser(description=__doc__)
 parser.add_argument("--threads", type=int, default=1, help="for BLAS, to measure the tolerances")
-parser.add_argument("--brief", action="store_true", help="one model a method on the large sets")
+parser.add_argument("--brief", action="store_true", help="leave out the slowest refits")
 parser.add_argument("--verbose", action="store_true", help="print every score that moved at all")
 arguments = parser.parse_args()
 
@@ -28,8 +28,8 @@ with plain_errors():
     for name, n_splits in gate.SLICES.items():
         plan = make_plan(config, name, workspace)
         for refit in gate.plan_refits(plan, references[name], n_splits):
-            # Of a shared cell, the last study has most scores.
-            refits[refit.cell.path] = gate.briefly(refit) if arguments.brief else refit
+            if not (arguments.brief and gate.is_slow(refit)):
+                refits[refit.cell.path] = refit  # of a shared cell, the last study has most scores
     for task in dict.fromkeys(refit.cell.series.task for refit in refits.values()):
         prepare_task(task, workspace)
     with parallel_config(

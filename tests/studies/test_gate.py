@@ -67,14 +67,11 @@ def test_right_predictions_in_a_wrong_order_fail(monkeypatch):
     assert any("ranking_loss" in failure for failure in failures("br", "extended"))
 
 
-def test_the_brief_gate_keeps_every_cell_and_all_of_the_small_sets():
+def test_the_brief_gate_keeps_each_method_of_the_papers_tables_on_a_large_set():
     plan, reference = plan_of("replication", root=ROOT), load_results("replication")
-    for refit in gate.plan_refits(plan, reference, {"yeast": 1, "delicious": 1}):
-        brief = gate.briefly(refit).recorded
-        if refit.cell.series.dataset == "yeast":
-            assert brief.equals(refit.recorded)
-        else:
-            assert brief["params"].nunique() == 1
+    refits = gate.plan_refits(plan, reference, gate.SLICES["replication"])
+    kept = [refit.cell.series for refit in refits if not gate.is_slow(refit)]
+    assert {one.method for one in kept if one.dataset == "corel5k"} == set(reference.methods(""))
 
 
 def test_a_moved_or_missing_mean_fails():
