@@ -142,7 +142,7 @@ studies:
                human-go, ohsumed, enron, slashdot, yahoo-arts-5k, reuters-k500, langlog,
                yahoo-business-5k, 20ng, tmc2007-500, yahoo-education-5k, yahoo-health-5k,
                rcv1-s1-top944, mirflickr, stackex-chemistry, nlupp-banking, stackex-chess, bibtex,
-               corel16k-001, stackex-cs, goemotions, corel5k, delicious]
+               corel16k-001, stackex-cs, corel5k, delicious, goemotions]
     methods: [bidirectional-plus, random-forest, lightgbm]
     compare_to: bidirectional-plus
     rank_by: ranking_average_precision
