@@ -14,7 +14,9 @@ from bimlc.models.products import Multiplier
 
 Solver = Callable[[Array], Array]
 
-_LARGEST_FACTOR = 4096  # rows of a Gram matrix that is worth factoring for sparse data
+# Rows of a Gram matrix that is worth factoring for sparse data: 1.2 GB. A column of text fits, on
+# which conjugate gradients need hundreds of steps for every solve.
+_LARGEST_FACTOR = 12_000
 _CG_TOLERANCE = 1e-7
 _CG_MAX_STEPS = 2000
 _CG_COLUMNS = 64
