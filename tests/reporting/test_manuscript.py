@@ -63,6 +63,19 @@ def test_the_findings_say_where_the_method_wins_and_loses():
     ]
 
 
+def test_of_many_data_sets_the_findings_name_the_extremes():
+    names = list("abcdefghijklm")
+    found = results({"mine": 0.6, "rival": 0.6}, names, noise=0)
+    is_rival = found.scores["method"] == "rival"
+    found.scores.loc[is_rival, "value"] += (found.scores["dataset"].map(names.index) - 8) / 100
+    assert compose(found).findings[1] == (
+        "Held against the best rival on each data set, mine wins on 8 of 13 and loses on 4. Where "
+        "it does best and worst, it beats rival on c (+6.0 points), rival on b (+7.0 points) and "
+        "rival on a (+8.0 points); loses to rival on k (−2.0 points), rival on l (−3.0 points) and "
+        "rival on m (−4.0 points)."
+    )
+
+
 def test_an_experiments_setting_never_becomes_the_main_comparison():
     found = results(
         {"mine": 0.6, "a": 0.5, "b": 0.4},

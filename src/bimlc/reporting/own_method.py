@@ -12,6 +12,9 @@ from bimlc.reporting.significance import column_marks
 from bimlc.reporting.wording import gap_text, listed, setting_phrase
 from bimlc.studies.results.results import Results
 
+_MOST_DATASETS_NAMED = 12
+_AT_EACH_END = 3
+
 
 def own_method_part(results: Results, setting: str) -> Part:
     own, order = results.study.compare_to or "", [name for name, _ in ranking(results, setting)]
@@ -57,8 +60,16 @@ def _by_dataset(results: Results, own: str, gaps: dict[str, dict[str, float]]) -
         if found := {rival: known[dataset] for rival, known in gaps.items() if dataset in known}:
             best = min(found, key=found.__getitem__)
             nearest[f"{results.label(best)} on {dataset}"] = found[best]
-    sides = _sides(results, nearest, "beats", "equals", "loses to")
-    return f"Held against the best rival on each data set, {results.label(own)} {sides}."
+    opening = f"Held against the best rival on each data set, {results.label(own)}"
+    if len(nearest) > _MOST_DATASETS_NAMED:
+        signs = [np.sign(gap) for gap in nearest.values()]
+        opening += (
+            f" wins on {signs.count(1)} of {len(signs)} and loses on {signs.count(-1)}. "
+            "Where it does best and worst, it"
+        )
+        ordered = sorted(nearest.items(), key=lambda entry: entry[1])
+        nearest = dict(ordered[:_AT_EACH_END] + ordered[-_AT_EACH_END:])
+    return f"{opening} {_sides(results, nearest, 'beats', 'equals', 'loses to')}."
 
 
 def _sides(results: Results, gaps: dict[str, float], *verbs: str) -> str:
