@@ -28,10 +28,7 @@ def test_tables_and_docs_are_what_the_scores_render_to():
 @pytest.mark.parametrize("name", [*STUDIES, "standard"])
 def test_the_reference_is_a_whole_run_of_todays_config(name):
     about = load_results(REFERENCE / name).about
-    series = plan_of(name).series
-    if f"on {len(about.datasets)} of its" in about.study.title:
-        series = [one for one in series if one.dataset in about.datasets]
-    planned = [(s.dataset, s.method, s.setting, s.key, s.n_folds) for s in series]
+    planned = [(s.dataset, s.method, s.setting, s.key, s.n_folds) for s in plan_of(name).series]
     assert planned == [(s.dataset, s.method, s.setting, s.key, s.n_folds) for s in about.series]
     assert (about.failures, about.borrowed) == ([], [])
 
