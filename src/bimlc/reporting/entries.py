@@ -26,7 +26,7 @@ def score_entries(
         values = results.values(dataset, method, metric, setting)
         text = shown.text(mean) if brief else mean_and_deviation(values, shown)
         is_borrowed = results.is_borrowed(dataset, method, setting)
-        mark = _BORROWED if is_borrowed and not _is_all_borrowed(results, method) else ""
+        mark = _BORROWED if is_borrowed and method not in results.wholly_borrowed else ""
         selector = results.shown_selector(dataset, method, metric, setting)
         if (dataset, method, setting, selector) in results.collapsed:
             mark += COLLAPSED
@@ -66,13 +66,7 @@ def column_title(results: Results, method: str) -> str:
 def origin_mark(results: Results, method: str) -> str:
     if results.about.methods[method].predictions:
         return _ELSEWHERE
-    return _BORROWED if _is_all_borrowed(results, method) else ""
-
-
-def _is_all_borrowed(results: Results, method: str) -> bool:
-    setting = results.main_settings[0]
-    finished = [name for name in results.datasets if not results.hole(name, method, setting)]
-    return bool(finished) and all(results.is_borrowed(name, method, setting) for name in finished)
+    return _BORROWED if method in results.wholly_borrowed else ""
 
 
 def origin_notes(results: Results, methods: list[str]) -> list[str]:

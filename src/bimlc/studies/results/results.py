@@ -111,6 +111,17 @@ class Results:
     def is_borrowed(self, dataset: str, method: str, setting: str) -> bool:
         return self.about.is_borrowed(dataset, method, self._own(method, setting))
 
+    @cached_property
+    def wholly_borrowed(self) -> set[str]:
+        """The methods that have results at the usual setting, and all of them borrowed."""
+        setting = self.main_settings[0]
+
+        def is_wholly_borrowed(method: str) -> bool:
+            finished = [name for name in self.datasets if not self.hole(name, method, setting)]
+            return {self.is_borrowed(name, method, setting) for name in finished} == {True}
+
+        return set(filter(is_wholly_borrowed, self.about.methods))
+
     def methods(self, setting: str) -> list[str]:
         """Those that the study runs at this setting, whether or not they finished."""
         methods = self.about.methods
