@@ -63,10 +63,14 @@ def _as_reference(about: About, lenders: list[About]) -> About:
     for origin in (about, *lenders):
         for name, values in origin.provenance.items():
             provenance[name] = sorted({*provenance.get(name, []), *values})
+    # Computed features, such as GIST, have another digest on another processor.
+    fitted = {s.dataset for s in about.series if s.made_with}
+    lent = {n: d for lender in lenders for n, d in lender.datasets.items() if n not in fitted}
     changes = {
         "study": about.study.model_copy(update={"from_reference": []}),
         "datasets": {
-            n: d.model_copy(update={"label_names": []}) for n, d in about.datasets.items()
+            n: d.model_copy(update={"label_names": [], "content": lent.get(n, d).content})
+            for n, d in about.datasets.items()
         },
         "methods": {
             n: m.model_copy(update={"libraries": {}, "digest": ""})

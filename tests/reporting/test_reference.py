@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 from pages import outdated_files
+from publish import _as_reference
 from sklearn.metrics import confusion_matrix
 from support import ROOT, compile_latex, plan_of
 
@@ -31,6 +32,17 @@ def test_the_reference_is_a_whole_run_of_todays_config(name):
     planned = [(s.dataset, s.method, s.setting, s.key, s.n_folds) for s in plan_of(name).series]
     assert planned == [(s.dataset, s.method, s.setting, s.key, s.n_folds) for s in about.series]
     assert (about.failures, about.borrowed) == ([], [])
+
+
+def test_borrowed_scores_keep_the_digest_of_the_data_that_they_were_fitted_on():
+    lender = load_results(REFERENCE / "replication").about
+    here = lender.model_copy(deep=True)
+    for data in here.datasets.values():
+        data.content = "as computed here"
+    next(series for series in here.series if series.dataset == "yeast").made_with = ["a fit"]
+    published = _as_reference(here, [lender]).datasets
+    assert published["mirflickr"].content == lender.datasets["mirflickr"].content
+    assert published["yeast"].content == "as computed here"
 
 
 def test_every_latex_table_fits_its_page(tmp_path, pdflatex):
