@@ -353,8 +353,7 @@ methods:
 
   logistic:
     label: Logistic
-    estimator: sklearn.linear_model.LogisticRegression
-    params: {solver: liblinear}
+    estimator: bimlc.models.logistic.PenalisedInterceptLogistic
     grid: {C: [0.1, 1, 10, 100]}
 
   chain:
@@ -362,7 +361,7 @@ methods:
     estimator: skmultilearn.problem_transform.ClassifierChain
     note: one chain of logistic models, in the labels' order.
     params:
-      classifier: {estimator: sklearn.linear_model.LogisticRegression, params: {solver: liblinear}}
+      classifier: {estimator: bimlc.models.logistic.PenalisedInterceptLogistic}
       require_dense: [false, true]
     grid: {classifier__C: [0.3, 3, 30]}
 
@@ -371,7 +370,7 @@ methods:
     estimator: bimlc.models.multilearn.LabelPowerset
     note: a multinomial logistic model, with scikit-learn's limit of 100 iterations.
     params:
-      classifier: {estimator: sklearn.linear_model.LogisticRegression}
+      classifier: {estimator: bimlc.models.logistic.LogisticClassifier}
       require_dense: [false, false]
     grid: {classifier__C: [0.3, 3, 30]}
 
@@ -379,7 +378,7 @@ methods:
     label: RAkEL
     estimator: bimlc.models.multilearn.Rakel
     note: twice as many such models as labels, each on three labels.
-    params: {classifier: {estimator: sklearn.linear_model.LogisticRegression}}
+    params: {classifier: {estimator: bimlc.models.logistic.LogisticClassifier}}
     grid: {classifier__C: [0.3, 3, 30]}
 
   ml-knn:

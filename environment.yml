@@ -3,7 +3,7 @@
 name: bimlc
 channels: [conda-forge, nodefaults]
 dependencies:
-  - python>=3.11,<3.14
+  - python>=3.11
   - matplotlib-base>=3.9
   - numba>=0.61
   - numpy>=2.0

@@ -137,3 +137,8 @@ def test_a_huge_cell_is_refused_by_its_line(tmp_path, row, others_limit):
     content = "\n".join(row.format(cell) for cell in ("x", "a", "b" * 12_000_000))
     with pytest.raises(DatasetError, match="line 3: a cell is longer than the limit"):
         read_dataset(write(tmp_path, "a.csv", content), 1)
+
+
+def test_a_csv_of_too_many_columns_is_refused_by_its_first_line(tmp_path):
+    with pytest.raises(DatasetError, match="5,000,001 columns are more than the limit"):
+        read_dataset(write(tmp_path, "a.csv", "1," * 5_000_000 + '"never closed'), 1)

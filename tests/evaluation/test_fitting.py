@@ -4,17 +4,21 @@ import numpy as np
 import pytest
 from sklearn.base import BaseEstimator, clone
 from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.linear_model import BayesianRidge, Ridge
 from sklearn.metrics import jaccard_score, make_scorer
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from support import three_metrics, toy_dataset
 
-from bimlc import BinaryRelevanceClassifier
+from bimlc import BinaryRelevanceClassifier, PLSTClassifier
 from bimlc.evaluation.budget import OverBudget, time_budget
 from bimlc.evaluation.fitting import FoldFitter
 from bimlc.evaluation.folds import Role, make_folds
 from bimlc.evaluation.metrics.table import METRICS, USUAL_METRICS
 from bimlc.evaluation.recipe import Recipe, SplitRule
 from bimlc.evaluation.selection import SelectionError, sized_grid
+from bimlc.models.logistic import LogisticClassifier
 from bimlc.studies.config.objects import portable_settings
 from bimlc.studies.execution.cell_file import Receipt, load_outcome, save_cell
 from bimlc.studies.execution.dependencies import Dependencies
@@ -212,3 +216,53 @@ def test_an_estimator_that_stops_early_gets_the_validation_rows_and_never_trains
     fit, validation = (FOLDS.rows_for(0, role) for role in (Role.FIT, Role.VALIDATION))
     expected = DATA.X[fit, 0].sum(), DATA.X[validation, 0].sum(), DATA.Y[validation].sum()
     assert (found["fit"], found["validation"], found["labels"]) == pytest.approx(expected)
+
+
+def halved(X):
+    X /= 2
+    return X
+
+
+class Greedy(Ridge):
+    def fit_cached(self, X, Y, cache):
+        return self.fit(halved(X), Y)
+
+    def decision_function(self, X):
+        return self.predict(halved(X)) - 0.5
+
+
+class Modest(Greedy):
+    def fit_cached(self, X, Y, cache):
+        return super().fit_cached(X.copy(), Y, cache)
+
+    def decision_function(self, X):
+        return super().decision_function(X.copy())
+
+
+@pytest.mark.parametrize(
+    "method",
+    [
+        lambda copy: Ridge(copy_X=copy),
+        lambda copy: BayesianRidge(copy_X=copy),  # fitted to each label
+        lambda copy: make_pipeline(StandardScaler(copy=copy), LogisticClassifier()),
+        lambda copy: PLSTClassifier(regressor=Ridge(copy_X=copy)),
+        lambda copy: Modest() if copy else Greedy(),
+    ],
+)
+def test_a_method_that_overwrites_X_changes_nothing(method):
+    def scores(copy):
+        data = replace(DATA, X=DATA.X + 3)
+        fitter = FoldFitter(recipe_of(method(copy)), data, FOLDS, fold=0)
+        return [fitter.fit({}, [], False).winners[0].predictions.scores for _ in range(2)]
+
+    np.testing.assert_allclose(scores(copy=False), scores(copy=True))
+
+
+@pytest.mark.parametrize(
+    "damage", [{"hidden_labels": 0.5}, {"flipped_labels": 0.3}, {"training_share": 0.2}]
+)
+def test_rare_labels_are_the_same_ones_all_along_a_sweep(damage):
+    predictions = chosen(run(replace(BR, **damage)), "micro_f1").predictions
+    Y = DATA.Y[FOLDS.rows_for(0, Role.FIT, Role.VALIDATION)]
+    np.testing.assert_array_equal(predictions.training_counts, Y.sum(axis=0))
+    assert predictions.n_training_rows == len(Y)

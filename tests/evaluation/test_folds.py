@@ -3,8 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy import sparse
-from sklearn.linear_model import Ridge
-from sklearn.model_selection import cross_val_score
 from support import plan_of, toy_dataset
 
 from bimlc import DatasetError, load_results, read_dataset
@@ -13,7 +11,6 @@ from bimlc.errors import ConfigError
 from bimlc.evaluation.fold_data import fold_data
 from bimlc.evaluation.folds import Role, make_folds
 from bimlc.evaluation.recipe import Recipe, SplitRule
-from bimlc.evaluation.splitters import StratifiedFolds
 from bimlc.studies.config.sections import Protocol
 from bimlc.studies.planning.plan import make_split_rule
 
@@ -24,7 +21,8 @@ def test_each_row_is_tested_once_and_a_fifth_of_the_rest_validates(kind, seed):
     folds = make_folds(toy_dataset(103), SplitRule(splitter=kind, seed=seed))
     assert ((folds.roles == Role.TEST).sum(axis=0) == 1).all()
     for roles in folds.roles:
-        assert (roles == Role.VALIDATION).sum() == round(0.2 * (roles != Role.TEST).sum())
+        wanted = round(0.2 * (roles != Role.TEST).sum())
+        assert abs((roles == Role.VALIDATION).sum() - wanted) <= 2 * (kind == "stratified")
 
 
 @pytest.mark.parametrize("kind", ["folds", "stratified", "repeated"])
@@ -127,10 +125,12 @@ def test_labels_are_spoilt_at_their_rate_in_fit_and_validation_rows_alone(spoili
         )
 
 
-def test_a_splitter_works_in_scikit_learn():
-    data = toy_dataset(60)
-    splitter = StratifiedFolds(3, np.random.RandomState(0))
-    assert cross_val_score(Ridge(), data.X, data.Y, cv=splitter).shape == (3,)
+@pytest.mark.parametrize("seed", range(5))
+def test_stratification_reaches_the_validation_rows(seed):
+    data = toy_dataset(250)
+    data.Y[:, 0] = np.arange(250) < 25
+    folds = make_folds(data, SplitRule(splitter="stratified", seed=seed))
+    assert [data.Y[folds.rows_for(k, Role.VALIDATION), 0].sum() for k in range(5)] == [4] * 5
 
 
 def test_the_folds_are_those_of_the_reference_results(yeast):

@@ -72,10 +72,12 @@ def test_the_network_stops_early_on_noise():
     assert model.diagnostics_["epochs"] < 50
 
 
-def test_sharing_lightgbms_bins_changes_no_tree(monkeypatch):
+@pytest.mark.parametrize("container", [np.array, sparse.csr_matrix])
+def test_sharing_lightgbms_bins_and_copying_its_trees_change_no_score(monkeypatch, container):
     undrawn = boosted_trees._SETTINGS | {"feature_fraction_bynode": 1, "bagging_fraction": 1}
     monkeypatch.setattr(boosted_trees, "_SETTINGS", undrawn)
-    X, Y = learnable(200)
+    X, Y = learnable(200, density=0.1 if container is sparse.csr_matrix else 1)
+    X = container(X)
     scores = boosted_trees.BoostedTreesClassifier(n_estimators=10).fit(X, Y).decision_function(X)
     alone = LGBMClassifier(n_estimators=10, num_leaves=15, **undrawn)
     expected = [clone(alone).fit(X, y).predict(X, raw_score=True) for y in Y.T]

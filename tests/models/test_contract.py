@@ -201,13 +201,6 @@ def test_one_label_is_two_classes_to_scikit_learn(model):
     assert get_scorer("roc_auc")(model, X, Y) == expected != 0.5
 
 
-def test_the_labels_may_be_named_as_in_the_first_release():
-    X, Y = learnable()
-    assert bimlc.PLSTClassifier().fit(X, Y=Y).predict(X).shape == Y.shape
-    with pytest.raises(TypeError, match="once"):
-        bimlc.PLSTClassifier().fit(X, Y, Y=Y)
-
-
 @pytest.mark.parametrize("name", ["PLST", "CPLST", "OCCA", "KernelCPLST"])
 def test_more_labels_than_rows_give_the_same_codes_from_a_small_matrix(name, monkeypatch):
     X, Y = learnable(12, 20, 40)

@@ -1,4 +1,4 @@
-"""CI runs these on the newest scikit-learn too, where the translation is at work."""
+"""CI runs these on the newest scikit-learn too, which spells the penalty otherwise."""
 
 import numpy as np
 import pytest
@@ -21,7 +21,7 @@ def liblinear_scores(X, y, C):
 
 
 @pytest.mark.parametrize("container", [np.array, sparse.csr_array])
-def test_the_stand_in_minimises_liblinears_objective(container):
+def test_it_minimises_liblinears_objective(container):
     X, Y = learnable()
     scores = Adapter(PenalisedInterceptLogistic(0.3)).fit(container(X), Y).decision_function(X)
     np.testing.assert_allclose(scores[:, 2], liblinear_scores(X, Y[:, 2], 0.3), atol=1e-3)

@@ -8,6 +8,7 @@ from bimlc.plain_text import guard, unguard
 from bimlc.reporting.document import Entry, Table
 from bimlc.reporting.formats import markdown_text, to_csv, to_markdown, to_text
 from bimlc.reporting.latex.tables import to_latex
+from bimlc.reporting.latex.text import latex_text
 
 NAMES = [
     "=1+1",
@@ -51,3 +52,9 @@ def test_the_terminal_gets_no_escape():
 def test_latex_compiles(tmp_path, pdflatex):
     assert compile_latex(pdflatex, tmp_path, [to_latex(TABLE)]) == ""
     assert r"$\backslash$input\{x\} 50\% \& \$\_" in to_latex(TABLE)
+
+
+def test_every_letter_compiles_and_the_usual_ones_are_spelled(tmp_path, pdflatex):
+    letters = " ".join(map(chr, range(0xA0, 0x460)))
+    assert "!" not in compile_latex(pdflatex, tmp_path, [latex_text(letters)])
+    assert "U+" not in latex_text("Łódź, Œuvre, Åse, ΔΩθ")

@@ -5,15 +5,10 @@ from typing import Any
 from bimlc.errors import ConfigError, describe
 from bimlc.evaluation.importing import Pickled, import_object
 from bimlc.evaluation.recipe import Params, Recipe
-from bimlc.models.logistic import without_deprecated
 
 
 def build_estimator(path: str, params: Params, seed: int) -> Any:
     """Every `random_state` that is left open gets the seed."""
-    return without_deprecated(_build(path, params, seed))
-
-
-def _build(path: str, params: Params, seed: int) -> Any:
     values = {name: _build_value(value, seed) for name, value in params.items()}
     found = import_object(path)
     is_object = not callable(found) or (hasattr(found, "fit") and not isinstance(found, type))
@@ -47,7 +42,7 @@ def _build_value(value: Any, seed: int) -> Any:
     if isinstance(value, Pickled):
         return import_object(value)
     if isinstance(value, dict) and "estimator" in value:
-        return _build(value["estimator"], value.get("params", {}), seed)
+        return build_estimator(value["estimator"], value.get("params", {}), seed)
     if isinstance(value, dict):
         return {key: _build_value(item, seed) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,6 +24,7 @@ class FoldFitter:
         self._grid, self._is_validation = sized_grid(recipe, parts.training), parts.is_validation
         self._trainer = Trainer(recipe, parts.training, parts.is_validation)
         self._predict = self._trainer.predictor(parts.test, parts.test_rows, with_reports=True)
+        self._frequencies = parts.frequencies
 
     def fit(self, swept: Params, select_by: list[Metric], tune_thresholds: bool) -> Outcome:
         start = time.process_time()
@@ -50,7 +52,10 @@ class FoldFitter:
         wins_plain = bool(plain_by) or not select_by
         if not wins_plain and not tuned_by:
             return
-        predictions = self._predict(trial.params)
+        counts, n_rows = self._frequencies
+        predictions = replace(
+            self._predict(trial.params), training_counts=counts, n_training_rows=n_rows
+        )
         diagnostics = self._trainer.fit(trial.params).diagnostics
 
         def winner(selected_by: list[str], thresholds: np.ndarray | None) -> Winner:

@@ -17,6 +17,9 @@ class FoldData:
     is_validation: np.ndarray
     test: Dataset
     test_rows: np.ndarray
+    # Each label's training rows, and all of them, before any thinning or spoiling. So a metric
+    # that weighs rare labels is the same metric all along a sweep.
+    frequencies: tuple[np.ndarray, int]
 
 
 def fold_data(recipe: Recipe, data: Dataset, folds: Folds, fold: int) -> FoldData:
@@ -35,7 +38,9 @@ def fold_data(recipe: Recipe, data: Dataset, folds: Folds, fold: int) -> FoldDat
     else:
         spoilt = data
     training, test = take_rows(spoilt, rows), take_rows(data, test_rows)
-    return FoldData(training, rows, np.isin(rows, validation), test, test_rows)
+    whole = data.Y[folds.rows_for(fold, Role.FIT, Role.VALIDATION)]
+    frequencies = whole.sum(axis=0), len(whole)
+    return FoldData(training, rows, np.isin(rows, validation), test, test_rows, frequencies)
 
 
 def _share_of(rows: np.ndarray, share: float, rng: RandomState) -> np.ndarray:

@@ -18,6 +18,7 @@ from bimlc.evaluation.splitters import (
     RandomShare,
     Splitter,
     StratifiedFolds,
+    StratifiedShare,
     WholeGroups,
 )
 
@@ -90,7 +91,8 @@ def choose_validation(
     data: Dataset, rows: np.ndarray, rule: SplitRule, rng: RandomState
 ) -> np.ndarray:
     """For each of these training rows, whether it is held out to select parameters."""
-    splitter: Splitter = RandomShare(rule.validation_share, rng)
+    kind = StratifiedShare if rule.splitter == "stratified" else RandomShare
+    splitter: Splitter = kind(rule.validation_share, rng)
     if data.groups is not None:
         splitter = WholeGroups(splitter, data.groups[rows])
     if data.times is not None:

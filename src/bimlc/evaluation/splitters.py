@@ -1,4 +1,4 @@
-"""Ways to hold rows out, shaped as scikit-learn's splitters are. They serve the folds of a study
+"""Ways to hold rows out, each with scikit-learn's `split`. They serve the folds of a study
 and the validation rows within each alike.
 
 They draw from a RandomState, whose stream is frozen: a seed gives the same rows with any NumPy.
@@ -17,13 +17,10 @@ from numpy.random import RandomState
 class Splitter(ABC):
     n_splits: int
 
-    def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def split(self, X: Any, y: Any) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """The sorted positions of the rows to train on, and of those held out."""
         for held in self._held_out(y):
             yield np.setdiff1d(np.arange(len(y)), held), np.sort(held)
-
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return self.n_splits
 
     @abstractmethod
     def _held_out(self, Y: np.ndarray) -> list[np.ndarray]: ...
@@ -40,27 +37,22 @@ class RandomFolds(Splitter):
 
 @dataclass
 class StratifiedFolds(Splitter):
-    """Iterative stratification (Sechidis et al. 2011): deal out the rarest label's rows first.
-
-    scikit-multilearn's takes the labels in their order of appearance, so rare ones clump.
-    """
-
     n_splits: int
     rng: RandomState
 
     def _held_out(self, Y: np.ndarray) -> list[np.ndarray]:
-        order = self.rng.permutation(len(Y))
-        counts = np.c_[Y[order], np.ones(len(Y), int)]  # the last column places unlabelled rows
-        left = counts.sum(axis=0)
-        wanted = np.tile(left / self.n_splits, (self.n_splits, 1))
-        fold_of = np.full(len(Y), -1)
-        while left.any():
-            label = np.where(left > 0, left, np.inf).argmin()
-            for row in np.flatnonzero((counts[:, label] == 1) & (fold_of < 0)):
-                fold_of[row] = np.lexsort((wanted[:, -1], wanted[:, label]))[-1]
-                wanted[fold_of[row]] -= counts[row]
-                left -= counts[row]
-        return [order[fold_of == fold] for fold in range(self.n_splits)]
+        return _stratified_parts(Y, np.ones(self.n_splits), self.rng)
+
+
+@dataclass
+class StratifiedShare(Splitter):
+    share: float
+    rng: RandomState
+    n_splits: int = 1
+
+    def _held_out(self, Y: np.ndarray) -> list[np.ndarray]:
+        kept, held = _stratified_parts(Y, np.array([1 - self.share, self.share]), self.rng)
+        return [held if len(held) else kept[1:2]]
 
 
 @dataclass
@@ -113,7 +105,7 @@ class LaterRows(Splitter):
     share: float
     n_splits: int = 1
 
-    def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def split(self, X: Any, y: Any) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         for held in self._held_out(y):
             yield np.flatnonzero(self.times < self.times[held].min(initial=self.times.max())), held
 
@@ -126,3 +118,22 @@ class LaterRows(Splitter):
             nearest = int(np.abs(n_earlier - wanted).argmin())
             starts.insert(0, min(max(nearest, left + 1), starts[0] - 1))
         return [np.flatnonzero((places >= a) & (places < b)) for a, b in pairwise(starts)]
+
+
+def _stratified_parts(Y: np.ndarray, sizes: np.ndarray, rng: RandomState) -> list[np.ndarray]:
+    """Iterative stratification (Sechidis et al. 2011): deal out the rarest label's rows first.
+
+    scikit-multilearn's takes the labels in their order of appearance, so rare ones clump.
+    """
+    order = rng.permutation(len(Y))
+    counts = np.c_[Y[order], np.ones(len(Y), int)]  # the last column places unlabelled rows
+    left = counts.sum(axis=0)
+    wanted = np.outer(sizes, left) / sizes.sum()
+    part_of = np.full(len(Y), -1)
+    while left.any():
+        label = np.where(left > 0, left, np.inf).argmin()
+        for row in np.flatnonzero((counts[:, label] == 1) & (part_of < 0)):
+            part_of[row] = np.lexsort((wanted[:, -1], wanted[:, label]))[-1]
+            wanted[part_of[row]] -= counts[row]
+            left -= counts[row]
+    return [order[part_of == part] for part in range(len(sizes))]

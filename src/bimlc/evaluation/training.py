@@ -58,7 +58,7 @@ class Trainer:
             if isinstance(estimator, Adapter) and not estimator.has_scores():
                 return Predictions(rows, Y, predicted, None, *self._frequencies)
             reports = with_reports and hasattr(estimator, "extra_metrics")
-            found = estimator.extra_metrics(X, Y) if reports else {}
+            found = estimator.extra_metrics(X.copy(), Y.copy()) if reports else {}
             reported = {name: float(value) for name, value in found.items()}
             return Predictions(rows, Y, predicted, scores, *self._frequencies, reported)
 
@@ -80,7 +80,8 @@ class Trainer:
                 X, Y = self._X, self.data.Y
                 estimator = Adapter(estimator).fit(X[~held], Y[~held], (X[held], Y[held]))
             elif hasattr(estimator, "fit_cached"):
-                estimator.fit_cached(self._X, self.data.Y, self._cache)
+                X, Y = (_lent(estimator, matrix) for matrix in (self._X, self.data.Y))
+                estimator.fit_cached(X, Y, self._cache)
             else:
                 estimator = Adapter(estimator).fit(self._X, self.data.Y)
         for warning in {str(warning.message): warning for warning in caught}.values():
@@ -98,10 +99,16 @@ def wants_validation(estimator: Any) -> bool:
 
 def labels_and_scores(estimator: Any, X: Matrix, n_labels: int) -> tuple[Array, Array]:
     """The 0/1 predictions and the scores of an estimator that a `Trainer` fitted."""
-    scores = _checked(estimator.decision_function(X), (X.shape[0], n_labels), "decision_function")
+    output = estimator.decision_function(_lent(estimator, X))
+    scores = _checked(output, (X.shape[0], n_labels), "decision_function")
     if isinstance(estimator, Adapter):  # its predictions need not follow from its scores
         return estimator.predict(X), scores
     return (scores > 0).astype(np.int8), scores
+
+
+def _lent(estimator: Any, matrix: Matrix) -> Matrix:
+    """Ours never overwrite what they are given. Any other gets a copy."""
+    return matrix if type(estimator).__module__.startswith("bimlc.") else matrix.copy()
 
 
 def _checked(output: Any, shape: tuple[int, ...], method: str) -> Array:

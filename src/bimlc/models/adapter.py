@@ -4,14 +4,14 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.multioutput import MultiOutputRegressor
-from sklearn.pipeline import Pipeline
-from sklearn.utils import get_tags
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.utils import Tags, get_tags
 
 from bimlc.models.arrays import Array, Matrix, dense
-from bimlc.models.logistic import PenalisedInterceptLogistic
+from bimlc.models.logistic import LogisticClassifier
 
 _VOTING_MODULES = ("skmultilearn.ensemble.voting", "skmultilearn.ensemble.rakelo")
 
@@ -21,6 +21,7 @@ class Adapter(BaseEstimator):
 
     A scikit-learn estimator for one target is fitted to each label, and a regressor's output is
     rounded at ½. Constant labels, on which many estimators fail, are predicted here.
+    The estimator only ever gets copies of X, which it may overwrite.
     """
 
     reach_ = 0.5  # how far from 0 a constant label's score lies; older saved models have no other
@@ -35,7 +36,7 @@ class Adapter(BaseEstimator):
         self.estimator_ = clone(self.estimator)
         if _takes_one_target(self.estimator):
             per_label = MultiOutputRegressor if self._is_regressor() else OneVsRestClassifier
-            self.estimator_ = per_label(self.estimator_)
+            self.estimator_ = per_label(on_copies(self.estimator_))
         given = {}
         if validation:
             X_val, Y_val = validation
@@ -91,9 +92,9 @@ class Adapter(BaseEstimator):
 
     def _features(self, X: Matrix) -> Matrix:
         if _is_from(self.estimator, "skmultilearn"):
-            return sparse.csr_matrix(X)  # it fails on SciPy's newer arrays
+            return sparse.csr_matrix(X, copy=True)  # it fails on SciPy's newer arrays
         takes_sparse = _has_tags(self.estimator) and get_tags(self.estimator).input_tags.sparse
-        return X if takes_sparse else dense(X)
+        return X.toarray() if sparse.issparse(X) and not takes_sparse else X.copy()
 
     def _call(self, method: str, X: Matrix, constants: Array) -> Array:
         result = np.tile(constants.astype(np.float64), (X.shape[0], 1))
@@ -112,6 +113,24 @@ class Adapter(BaseEstimator):
             raise ValueError(f"{type(self.estimator).__name__}.{method} gave NaN or infinity.")
         result[:, self.varying_] = output
         return result
+
+
+class Copier(TransformerMixin, BaseEstimator):
+    def fit(self, X: Matrix, y: Any = None) -> Self:
+        return self
+
+    def transform(self, X: Matrix) -> Matrix:
+        return X.copy()
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit, tags.input_tags.sparse = False, True
+        return tags
+
+
+def on_copies(estimator: Any) -> Pipeline:
+    """For one that is fitted to each target: what one fit overwrites, the next would learn from."""
+    return make_pipeline(Copier(), estimator)
 
 
 def has_held_out_scores(estimator: Any) -> bool:
@@ -145,7 +164,7 @@ def _takes_one_target(estimator: Any) -> bool:
     """Only scikit-learn's own tags tell: a user's multi-label class rarely sets them."""
     if isinstance(estimator, Pipeline):
         return _takes_one_target(estimator[-1])
-    if isinstance(estimator, PenalisedInterceptLogistic):
+    if isinstance(estimator, LogisticClassifier):
         return True
     if not type(estimator).__module__.startswith("sklearn."):
         return False

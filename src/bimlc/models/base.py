@@ -39,14 +39,9 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     _rules: ClassVar[dict[str, Rule]]
 
-    def fit(self, X: Matrix, y: Matrix = None, *, Y: Matrix = None) -> Self:
-        """Fit to X of shape (n_samples, n_features) and 0/1 y of shape (n_samples, n_labels).
-
-        `Y` is another name for `y`.
-        """
-        if y is not None and Y is not None:
-            raise TypeError("Give the labels once, as y or as Y.")
-        return self.fit_cached(X, Y if y is None else y, {})
+    def fit(self, X: Matrix, y: Matrix) -> Self:
+        """Fit to X of shape (n_samples, n_features) and 0/1 y of shape (n_samples, n_labels)."""
+        return self.fit_cached(X, y, {})
 
     def fit_cached(self, X: Matrix, Y: Matrix, cache: dict[Hashable, Any]) -> Self:
         """The same as `fit`, but fits on the same X and Y share work through `cache`."""

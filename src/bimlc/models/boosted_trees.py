@@ -1,8 +1,14 @@
-"""LightGBM for each label. The features are binned once for all of them."""
+"""LightGBM for each label. The features are binned once for all of them.
 
+The trees are kept as plain arrays, so that a saved model hands nothing to LightGBM's parser.
+"""
+
+import re
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+from numba import njit
 from scipy import sparse
 
 from bimlc.models.arrays import Array, Matrix, dense
@@ -12,7 +18,7 @@ from bimlc.models.parameters import COUNT, POSITIVE, Rule
 try:
     import lightgbm
 except ModuleNotFoundError as error:
-    raise ModuleNotFoundError("It needs LightGBM: pip install 'bimlc[baselines]'") from error
+    raise ModuleNotFoundError("It needs LightGBM: pip install lightgbm") from error
 
 _SETTINGS = {
     "objective": "binary",
@@ -27,6 +33,60 @@ _SETTINGS = {
     "force_row_wise": True,
     "verbosity": -1,
 }
+_FIELDS = ("split_feature", "threshold", "left_child", "right_child", "leaf_value")
+_TREE = re.compile(".*?".join(rf"^{name}=([^\n]*)" for name in _FIELDS), re.MULTILINE | re.DOTALL)
+
+
+@dataclass
+class Trees:
+    """The trees of all labels, end to end. A child or a root below 0 is the leaf ~child."""
+
+    labels: Array  # of each tree
+    roots: Array
+    features: Array  # of each branch
+    cuts: Array
+    children: Array  # (n_branches, 2)
+    values: Array  # of each leaf
+
+    @classmethod
+    def of(cls, boosters: list[str]) -> "Trees":
+        """From LightGBM's text, in which each tree counts its branches and leaves from 0."""
+        parts, n_branches, n_leaves = [], 0, 0
+        for label, text in enumerate(boosters):
+            for found in _TREE.findall(text):
+                features, cuts, left, right, values = (np.array(s.split(), float) for s in found)
+                children = np.c_[left, right].astype(np.int64)
+                children += np.where(children < 0, -n_leaves, n_branches)
+                root = n_branches if len(cuts) else ~n_leaves
+                parts.append(([label], [root], features.astype(np.int64), cuts, children, values))
+                n_branches, n_leaves = n_branches + len(cuts), n_leaves + len(values)
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def sums(self, X: Matrix) -> Array:
+        used, features = np.unique(self.features, return_inverse=True)
+        sums = np.zeros((self.labels.max() + 1, X.shape[0]))
+        nodes = self.roots, features, self.cuts, self.children, self.values
+        _add_leaves(sums, dense(X[:, used]).astype(np.float64), self.labels, *nodes)
+        return sums.T
+
+
+@njit(cache=True, boundscheck=True)  # the arrays may come from a stranger's file
+def _add_leaves(
+    sums: Array,
+    X: Array,
+    labels: Array,
+    roots: Array,
+    features: Array,
+    cuts: Array,
+    children: Array,
+    values: Array,
+) -> None:
+    for tree in range(len(roots)):
+        for row in range(len(X)):
+            node, parent = roots[tree], -1
+            while node > parent:  # a branch follows its parent, so every descent ends
+                node, parent = children[node, int(X[row, features[node]] > cuts[node])], node
+            sums[labels[tree], row] += values[~node]
 
 
 class BoostedTreesClassifier(MultiLabelClassifier):
@@ -58,18 +118,13 @@ class BoostedTreesClassifier(MultiLabelClassifier):
             "learning_rate": self.learning_rate,
             "seed": draw_seed(self.random_state),
         }
-        binned = lightgbm.Dataset(_as_taken(data.X), params=settings).construct()
-        self.boosters_ = [
-            lightgbm.train(settings, binned.set_label(y), self.n_estimators)
+        X = sparse.csr_matrix(data.X) if sparse.issparse(data.X) else data.X
+        binned = lightgbm.Dataset(X, params=settings).construct()
+        boosters = [
+            lightgbm.train(settings, binned.set_label(y), self.n_estimators).model_to_string()
             for y in np.ascontiguousarray(dense(data.Y).T)
         ]
+        self.trees_ = Trees.of(boosters)
 
     def _scores(self, X: Matrix) -> Array:
-        X = _as_taken(X)
-        return np.column_stack(
-            [b.predict(X, raw_score=True, num_threads=1) for b in self.boosters_]
-        )
-
-
-def _as_taken(X: Matrix) -> Matrix:
-    return sparse.csr_matrix(X) if sparse.issparse(X) else X
+        return self.trees_.sums(X)

@@ -6,8 +6,8 @@ from unicodedata import normalize
 
 import numpy as np
 
-from bimlc.datasets.columns.values import COMMA_OR_THOUSANDS, is_number
 from bimlc.datasets.formats.raw_table import RawTable, caseless, some, tidy
+from bimlc.datasets.formats.values import COMMA_OR_THOUSANDS, is_number
 
 _GAPS = ("", "?")
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from bimlc.datasets.columns.values import to_number
 from bimlc.datasets.formats.arff.mulan_xml import read_label_names
 from bimlc.datasets.formats.limits import check_label_cells
 from bimlc.datasets.formats.locations import format_suffix
 from bimlc.datasets.formats.raw_table import NUMBERED, RawTable, some
+from bimlc.datasets.formats.values import to_number
 from bimlc.datasets.options import ReadOptions
 from bimlc.errors import DatasetError
 

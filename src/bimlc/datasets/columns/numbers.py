@@ -1,22 +1,18 @@
 """Read a column of spelled numbers, whose points and commas may mark decimals or thousands."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 
-from bimlc.datasets.columns.values import (
-    COMMA_NUMBER,
+from bimlc.datasets.formats.raw_table import RawTable
+from bimlc.datasets.formats.values import (
     COMMA_OR_THOUSANDS,
+    GROUPED,
     POINT_OR_THOUSANDS,
-    is_number,
+    looks_grouped,
+    shows_decimal_comma,
     to_number,
 )
-from bimlc.datasets.formats.raw_table import RawTable, caseless
-
-# Its points can only mark thousands: 1.200,5 or 1.200.000.
-_GROUPED = re.compile(r"\s*[-+−]?[1-9]\d{0,2}((\.\d{3})+,\d+|(\.\d{3}){2,})\s*")
-_SMALL_WHOLE = re.compile(r"\s*[-+−]?\d{1,3}\s*")
 
 
 def parse_numbers(
@@ -31,7 +27,7 @@ def parse_numbers(
     decimal_comma = any("," in text for text in texts) and "," in marks_of_file()
     numbers = []
     for text, doubtful in zip(texts, is_doubtful, strict=True):
-        is_grouped = (doubtful and has_thousands) or _GROUPED.fullmatch(text)
+        is_grouped = (doubtful and has_thousands) or GROUPED.fullmatch(text)
         numbers.append(to_number(text.replace(".", "") if is_grouped else text, decimal_comma))
     if (is_bad := np.array([number is None for number in numbers])[codes]).any():
         if COMMA_OR_THOUSANDS.fullmatch(texts[codes[is_bad.argmax()]].strip()):
@@ -49,27 +45,6 @@ def decimal_marks(table: RawTable, column: int) -> set[str]:
         return {"."} if (values[np.isfinite(values)] % 1).any() else set()
     shown = {",": shows_decimal_comma, ".": _shows_decimal_point}
     return {mark for mark, shows in shown.items() if any(map(shows, table.levels[column]))}
-
-
-def shows_decimal_comma(text: str) -> bool:
-    if "," in text and COMMA_NUMBER.fullmatch(spelled := caseless(text).replace("−", "-")):
-        return not COMMA_OR_THOUSANDS.fullmatch(spelled)
-    return bool(_GROUPED.fullmatch(text))
-
-
-def looks_grouped(texts: Iterable[str]) -> bool:
-    """As 950 with 1.200 does, or 1.200 with 3.400: decimals would hardly be padded so."""
-    longer = []
-    has_whole = False
-    for text in filter(is_number, texts):
-        if _SMALL_WHOLE.fullmatch(text):
-            has_whole = True
-        elif POINT_OR_THOUSANDS.fullmatch(text):
-            longer.append(text.strip())
-        else:
-            return False
-    n_round = sum(text.endswith("0") for text in longer)
-    return n_round > 0 if has_whole else n_round == len(longer) > 1
 
 
 def _shows_decimal_point(text: str) -> bool:

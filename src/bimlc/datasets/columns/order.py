@@ -4,8 +4,8 @@ import warnings
 
 import numpy as np
 
-from bimlc.datasets.columns.values import MISSING, to_number
 from bimlc.datasets.formats.raw_table import RawTable, caseless, tidy
+from bimlc.datasets.formats.values import MISSING, to_number
 
 
 def read_groups(table: RawTable, name: str) -> np.ndarray:

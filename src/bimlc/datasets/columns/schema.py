@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from bimlc.datasets.columns.categories import list_categories
-from bimlc.datasets.columns.values import DATE, DECORATED_NUMBER, MISSING, is_prose, to_number
 from bimlc.datasets.formats.raw_table import RawTable, caseless
 from bimlc.datasets.formats.reading import is_named_like_an_identifier
+from bimlc.datasets.formats.values import DATE, DECORATED_NUMBER, MISSING, is_prose, to_number
 from bimlc.names import ColumnRole
 
 _MOST_CATEGORIES = 1000

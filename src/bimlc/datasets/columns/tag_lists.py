@@ -4,8 +4,8 @@ import html
 import re
 from typing import NamedTuple
 
-from bimlc.datasets.columns.values import MISSING, QUOTED, is_number, to_number
 from bimlc.datasets.formats.raw_table import caseless, tidy
+from bimlc.datasets.formats.values import MISSING, QUOTED, is_number, to_number
 
 _GAPS = (MISSING - {"?"}) | {"none", "nil", "nat", "<na>", "(null)", "[null]", r"\n", "-", "–", "—"}
 _USUAL_SEPARATOR = r"[,;|\n]"

@@ -8,8 +8,8 @@ from scipy import sparse
 from bimlc.datasets.columns.categories import by_caseless, case_notice, lookalike_notices
 from bimlc.datasets.columns.tag_doubts import combination_notices, fragment_notices
 from bimlc.datasets.columns.tag_lists import Tag, is_gap, split_tags
-from bimlc.datasets.columns.values import to_number
 from bimlc.datasets.formats.raw_table import RawTable, some
+from bimlc.datasets.formats.values import to_number
 
 
 def holds_tags(table: RawTable, column: int) -> bool:

@@ -5,8 +5,8 @@ import re
 import numpy as np
 from scipy import sparse
 
-from bimlc.datasets.columns.values import POINT_OR_THOUSANDS, is_number, to_number
 from bimlc.datasets.formats.raw_table import RawTable, caseless
+from bimlc.datasets.formats.values import POINT_OR_THOUSANDS, is_number, to_number
 
 _SUMMARY_WORD = re.compile(
     r"((grand|sub|overall) ?)?"

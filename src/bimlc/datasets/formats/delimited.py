@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import chain, islice, pairwise
 
 from bimlc.datasets.formats.grid_table import HEAD_ROWS, grid_table
-from bimlc.datasets.formats.limits import MAX_CELL_CHARACTERS
+from bimlc.datasets.formats.limits import MAX_CELL_CHARACTERS, check_columns
 from bimlc.datasets.formats.opening import DataFile
 from bimlc.datasets.formats.raw_table import RawTable, caseless
 from bimlc.datasets.formats.reading import Reading
@@ -22,7 +22,10 @@ _UNCLOSED, _TOO_LONG = "unexpected end of data", "field limit"  # the csv module
 def read_delimited(file: DataFile, reading: Reading) -> RawTable:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
     with file.open_text() as text:
-        head = list(islice(filter(str.strip, text), HEAD_ROWS))
+        head = []
+        for line in islice(filter(str.strip, text), HEAD_ROWS):
+            check_columns(max(map(line.count, _SEPARATORS)) + 1, str(file.path))
+            head.append(line)
     if head and "\0" in head[0]:
         raise DatasetError(f"{file.path}, line 1: this is not text. Save the file as UTF-8.")
     separator = _find_separator(head, reading)

@@ -5,13 +5,12 @@ from itertools import islice
 
 import numpy as np
 
-from bimlc.datasets.columns.numbers import looks_grouped, shows_decimal_comma
-from bimlc.datasets.columns.values import POINT_OR_THOUSANDS
 from bimlc.datasets.formats.headers import Heading, find_heading
 from bimlc.datasets.formats.opening import DataFile
 from bimlc.datasets.formats.raw_table import RawTable, tidy
 from bimlc.datasets.formats.reading import Reading
 from bimlc.datasets.formats.rows import Levels, NotANumber, NumberedRow, dense_cells
+from bimlc.datasets.formats.values import POINT_OR_THOUSANDS, looks_grouped, shows_decimal_comma
 from bimlc.errors import DatasetError
 
 HEAD_ROWS = 100

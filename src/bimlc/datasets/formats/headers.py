@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from bimlc.datasets.columns.values import DATE, MISSING, is_number, is_prose
 from bimlc.datasets.formats.raw_table import NUMBERED, caseless, tidy
 from bimlc.datasets.formats.reading import Reading
 from bimlc.datasets.formats.rows import NumberedRow
+from bimlc.datasets.formats.values import DATE, MISSING, is_number, is_prose
 
 _NUMBERED_NAME = re.compile(rf"{NUMBERED}\d+")
 _WORD = re.compile(r"\w+")

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from bimlc.datasets.columns.values import is_prose
 from bimlc.datasets.formats.opening import DataFile
 from bimlc.datasets.formats.raw_table import RawTable, caseless
 from bimlc.datasets.formats.reading import Reading
 from bimlc.datasets.formats.tagged_texts import ID, LABELS, TEXT, tagged_texts
+from bimlc.datasets.formats.values import is_prose
 from bimlc.errors import DatasetError
 
 

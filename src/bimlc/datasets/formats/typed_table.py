@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from bimlc.datasets.columns.values import POINT_OR_THOUSANDS
 from bimlc.datasets.formats.raw_table import RawTable, tidy
 from bimlc.datasets.formats.rows import Levels
+from bimlc.datasets.formats.values import POINT_OR_THOUSANDS
 
 NESTED = (list, tuple, set, frozenset, dict, np.ndarray)
 _NUMBERS = {int, float, bool, type(None)}

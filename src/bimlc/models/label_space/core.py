@@ -9,6 +9,7 @@ from scipy import linalg
 from sklearn.base import clone
 from sklearn.multioutput import MultiOutputRegressor
 
+from bimlc.models.adapter import on_copies
 from bimlc.models.arrays import Array, Matrix, append_ones, centred_gram, dense
 from bimlc.models.base import MultiLabelClassifier, TrainingSet
 from bimlc.models.parameters import COUNT_OR_SHARE, POSITIVE, Rule
@@ -45,7 +46,7 @@ class LabelSpaceClassifier(MultiLabelClassifier):
             self.code_weights_ = weights @ np.vstack([V.T, -V @ offset])
             self.regressor_ = None
         else:
-            self.regressor_ = MultiOutputRegressor(clone(self.regressor))
+            self.regressor_ = MultiOutputRegressor(on_copies(clone(self.regressor)))
             self.regressor_.fit(self._for_regressor(data.X), data.Y @ V.T - V @ offset)
 
     def _predict_codes(self, X: Matrix) -> Array:

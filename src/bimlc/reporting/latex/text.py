@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from pylatexenc.latexencode import unicode_to_latex
+
 from bimlc.plain_text import one_line
 from bimlc.reporting.document import Entry
 
@@ -28,16 +30,9 @@ _LATEX = {
     "▲": r"$^\bigtriangleup$",
     "▼": r"$^\bigtriangledown$",
     "§": r"$^\S$",
-    "ß": r"\ss{}",
-    "ø": r"\o{}",
-    **{
-        unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda', 'lamda')}"): f"$\\{name}$"
-        for name in ("alpha", "beta", "gamma", "eta", "lambda", "mu", "rho", "sigma")
-    },
 }
-_LATEX_ACCENTS = dict(
-    zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True)
-)
+# Latin and Greek letters, but for those that LaTeX's default fonts lack.
+_LETTER = re.compile("(?![ÐðÞþĐđŊŋŉĄąĘęĮįŲų÷])[À-žΑ-ΡΣ-Ωα-ω]")
 # In points, of Computer Modern at \footnotesize, and rounded up. Any other character is a digit.
 _WIDTHS = {
     **dict.fromkeys(" ", 2.9),
@@ -94,9 +89,8 @@ def latex_text(text: str) -> str:
 def _latex_character(character: str) -> str:
     if character in _LATEX or character.isascii():
         return _LATEX.get(character, character)
-    base, *accents = list(unicodedata.normalize("NFD", character))
-    if base.isascii() and base.isalpha() and len(accents) == 1 and accents[0] in _LATEX_ACCENTS:
-        return f"\\{_LATEX_ACCENTS[accents[0]]}{{{base}}}"
+    if _LETTER.fullmatch(character):
+        return unicode_to_latex(character, replacement_latex_protection="braces-all")
     return f"{{[U+{ord(character):04X}]}}"  # pdflatex would stop at it
 
 

@@ -40,9 +40,8 @@ def import_cell(
             f"{parts.test.label_names[label]!r}."
         )
 
-    frequencies = parts.training.Y.sum(axis=0), len(parts.training_rows)
     predicted = (scores > source.threshold).astype(np.int8)
-    predictions = Predictions(parts.test_rows, parts.test.Y, predicted, scores, *frequencies)
+    predictions = Predictions(parts.test_rows, parts.test.Y, predicted, scores, *parts.frequencies)
     winner = Winner(0, [], False, {"predicted_labels": predictions.labels_a_row}, predictions)
     data_digest = load_header(workspace.root / series.task.folds_path)["data_digest"]
     receipt = Receipt(data_digest, Dependencies(files=files), provenance={})

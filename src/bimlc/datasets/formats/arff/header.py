@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bimlc.datasets.columns.values import QUOTED
 from bimlc.datasets.formats.arff.tokens import comma_fields, unquote, weka_tokens
 from bimlc.datasets.formats.raw_table import Declared, some
+from bimlc.datasets.formats.values import QUOTED
 from bimlc.errors import DatasetError
 
 Lines = Iterator[tuple[int, str]]

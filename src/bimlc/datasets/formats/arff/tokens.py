@@ -2,7 +2,7 @@
 
 import re
 
-from bimlc.datasets.columns.values import QUOTED, is_number
+from bimlc.datasets.formats.values import QUOTED, is_number
 
 # Weka's tokenizer takes commas and white space alike, and % anywhere for a comment.
 _WEKA_TOKEN = re.compile(rf"{QUOTED}|[{{}}]|%.*|[^\x00- ,{{}}%]+")

@@ -1,6 +1,7 @@
 """How people spell numbers, truth values, gaps and prose."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -24,6 +25,9 @@ COMMA_OR_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 POINT_OR_THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2}\.\d{3}\s*")
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 
+# Its points can only mark thousands: 1.200,5 or 1.200.000.
+GROUPED = re.compile(r"\s*[-+−]?[1-9]\d{0,2}((\.\d{3})+,\d+|(\.\d{3}){2,})\s*")
+_SMALL_WHOLE = re.compile(r"\s*[-+−]?\d{1,3}\s*")
 # Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese put no spaces between words.
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _WORDS_OF_PROSE = 3
@@ -53,3 +57,24 @@ def is_prose(text: str) -> bool:
     if len(text.split(maxsplit=_WORDS_OF_PROSE)) >= _WORDS_OF_PROSE:
         return True
     return len(_UNSPACED.findall(text)) >= _UNSPACED_LETTERS_OF_PROSE
+
+
+def shows_decimal_comma(text: str) -> bool:
+    if "," in text and COMMA_NUMBER.fullmatch(spelled := caseless(text).replace("−", "-")):
+        return not COMMA_OR_THOUSANDS.fullmatch(spelled)
+    return bool(GROUPED.fullmatch(text))
+
+
+def looks_grouped(texts: Iterable[str]) -> bool:
+    """As 950 with 1.200 does, or 1.200 with 3.400: decimals would hardly be padded so."""
+    longer = []
+    has_whole = False
+    for text in filter(is_number, texts):
+        if _SMALL_WHOLE.fullmatch(text):
+            has_whole = True
+        elif POINT_OR_THOUSANDS.fullmatch(text):
+            longer.append(text.strip())
+        else:
+            return False
+    n_round = sum(text.endswith("0") for text in longer)
+    return n_round > 0 if has_whole else n_round == len(longer) > 1
