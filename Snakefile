@@ -1,4 +1,7 @@
-"""Every study runs through the same rules. A study's name is its target: `snakemake --cores all yeast`."""
+"""Every study runs through the same six rules: download, prepare, split, fit, score and render.
+
+A study's or a data set's name is a target: `snakemake --cores all yeast`. So is any job's output.
+"""
 
 from snakemake.utils import min_version
 
@@ -9,20 +12,11 @@ report: "workflow/report/workflow.rst"
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
 include: "workflow/rules/fitting.smk"
-include: "workflow/rules/studies.smk"
+include: "workflow/rules/results.smk"
 
 
-rule all:
-    default_target: True
-    input:
-        expand("results/{study}/report.html", study=CONFIG.default_studies),
+if not IS_PLANNED:
 
-
-onstart:
-    start()
-    stop_idle_scheduling()
-
-
-onerror:
-    summarise_what_finished()
+    include: "workflow/rules/targets.smk"

@@ -38,6 +38,35 @@ studies:
       select_by: [hamming_loss, macro_f1, micro_f1]
       scale: false
       tune_thresholds: true  # a paper's study never shows these; `extended` shares the cells
+    overrides:  # the paper's methods take the features as they are, and have its grids
+      br: {unit_rows: false, grid: {C: [0.1, 1, 10, 50, 100]}}
+      cplst: {unit_rows: false, grid: {n_components: [0.2, 0.4, 0.6, 0.8]}}
+      moc-cca: {unit_rows: false}
+      ml-loc: {unit_rows: false}
+      csrl: {unit_rows: false}
+      bidirectional:  # its variants follow
+        unit_rows: false
+        grid: {n_feature_codes: [20, 50], n_label_codes: [5, 20, 60],
+               eta: [0.1, 10], rho: [0.1, 10]}  # ours, for data that the paper lacks
+        per_dataset:
+          corel5k:
+            grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
+                   n_feature_codes: [20, 50, 100], n_label_codes: [20, 60, 80]}
+          corel5k-gist:
+            grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
+                   n_feature_codes: [20, 50, 100], n_label_codes: [20, 60, 80]}
+          delicious:
+            grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
+                   n_feature_codes: [20, 50, 100], n_label_codes: [20, 50, 100]}
+          yeast:
+            grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
+                   n_feature_codes: [20, 50], n_label_codes: [5, 10]}
+          genbase:
+            grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
+                   n_feature_codes: [20, 50, 100], n_label_codes: [5, 10]}
+          mirflickr:
+            grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
+                   n_feature_codes: [20, 50, 100], n_label_codes: [5, 15, 25]}
     sweeps:  # Figure 2
       - datasets: [corel5k-gist]
         methods: [bidirectional, bidirectional-no-g, bidirectional-linear]
@@ -107,6 +136,16 @@ studies:
       seed: 0
       select_by: []
       keep_predictions: false  # they would take about 5 GB
+    overrides:  # the paper's methods take the features as they are, and its ridge has no grid
+      pbr: {unit_rows: false}
+      occa: {unit_rows: false}
+      plst: {unit_rows: false}
+      cplst: {unit_rows: false, grid: {n_components: [0.2, 0.4, 0.6, 0.8]}}
+      plst-tree: {unit_rows: false}
+      cplst-tree: {unit_rows: false}
+      plst-kernel: {unit_rows: false}
+      kernel-cplst: {unit_rows: false}
+      cs: {unit_rows: false}
     sweeps:
       - methods: [pbr, occa, plst, cplst]
         settings: {n_components: [0.2, 0.4, 0.6, 0.8, 1.0]}
@@ -128,12 +167,20 @@ studies:
     compare_to: bidirectional-plus
     metrics: [hamming_loss, macro_f1, micro_f1, subset_accuracy, example_f1, ranking_loss,
               ranking_average_precision, precision_at_1, precision_at_3, precision_at_5]
+    overrides:  # the newcomers get the features as the paper's methods do, with grids to suit
+      kernel-ridge:
+        unit_rows: false
+        grid: {gamma_scale: [0.25, 0.7, 2], alpha: [0.03, 0.3, 1, 3]}
+      logistic: {unit_rows: false, grid: {C: [0.1, 1, 10, 100]}}
+      ml-knn: {unit_rows: false, grid: {n_neighbors: [5, 10, 20, 40]}}
+      chain: {unit_rows: false}
+      label-powerset: {unit_rows: false}
+      rakel: {unit_rows: false}
     sweeps:
       - methods: [bidirectional-plus, kernel-ridge, extra-trees, logistic, ml-knn]
       - methods: [chain, label-powerset, rakel]
         max_seconds: 120
 
-  # Each grid starts at its most promising point, since the time may run out before its last.
   standard:
     title: The standard benchmark
     # Roughly the cheapest first.
@@ -143,7 +190,8 @@ studies:
                yahoo-business-5k, 20ng, tmc2007-500, yahoo-education-5k, yahoo-health-5k,
                rcv1-s1-top944, mirflickr, stackex-chemistry, nlupp-banking, stackex-chess, bibtex,
                corel16k-001, stackex-cs, corel5k, delicious, goemotions]
-    methods: [bidirectional-plus, random-forest, lightgbm]
+    methods: [bidirectional-plus, random-forest, lightgbm, chain-ensemble, lift, network, br,
+              logistic, ml-knn, kernel-ridge, cplst, bidirectional]
     compare_to: bidirectional-plus
     rank_by: ranking_average_precision
     metrics: [ranking_average_precision, micro_f1, macro_f1, hamming_loss, macro_precision,
@@ -158,27 +206,6 @@ studies:
       search_seconds: 100
       select_by: [ranking_average_precision]
       tune_thresholds: true
-    sweeps:
-      - methods: [chain-ensemble, lift, network]
-        unit_rows: true
-      - methods: [br]
-        unit_rows: true
-        grid: {C: [1, 0.3, 3, 0.1, 10, 30]}
-      - methods: [logistic]
-        unit_rows: true
-        grid: {C: [30, 10, 100, 3, 300, 1, 1000, 0.3]}
-      - methods: [ml-knn]
-        unit_rows: true
-        grid: {n_neighbors: [20, 10, 40, 5, 80]}
-      - methods: [kernel-ridge]
-        unit_rows: true
-        grid: {gamma_scale: [0.7, 0.25, 2], alpha: [1, 0.3, 3, 0.1], max_exact_rows: [15000]}
-      - methods: [cplst]
-        unit_rows: true
-        grid: {n_components: [0.8, 0.6, 0.4, 0.2], alpha: [1, 3, 0.3, 10, 0.03]}
-      - methods: [bidirectional]
-        unit_rows: true
-        grid: {n_feature_codes: [50, 100], n_label_codes: [20, 60], rho: [0.1, 10], eta: [10, 0.1]}
 
   standard-small:  # for a first look
     extends: standard
@@ -194,22 +221,27 @@ studies:
               bidirectional, csrl, br, cplst]
     protocol: {splits: folds, n_splits: 5, seed: 0, tune_thresholds: true}
 
-# Within a grid, a tie goes to the first point. `at_most` caps a grid at the data's size, and
-# `extends` starts from another method.
+# A name means the same method in every study, every sweep and `bimlc fit`, unless a study's
+# `overrides` say otherwise. `unit_rows` scales the rows to a length of about 1, so that one grid
+# suits all data; trees need no scaling. Put a grid's most promising point first: it wins a tie,
+# and the time may run out before the last. `at_most` caps a grid at the data's size.
 methods:
   br:
     label: BR
     estimator: bimlc.BinaryRelevanceClassifier
-    grid: {C: [0.1, 1, 10, 50, 100]}
+    unit_rows: true
+    grid: {C: [1, 0.3, 3, 0.1, 10, 30]}
 
   cplst:
     label: CPLST
     estimator: bimlc.CPLSTClassifier
-    grid: {n_components: [0.2, 0.4, 0.6, 0.8]}
+    unit_rows: true
+    grid: {n_components: [0.8, 0.6, 0.4, 0.2], alpha: [1, 3, 0.3, 10, 0.03]}
 
   moc-cca:
     label: MOC-CCA
     estimator: bimlc.CCAOutputCodeClassifier
+    unit_rows: true
     note: >-
       the number of directions goes in powers of two, unless there are only about 16. Above 100
       labels, the logistic models share one penalty, chosen from four.
@@ -230,6 +262,7 @@ methods:
   ml-loc:
     label: ML-LOC
     estimator: bimlc.MLLOCClassifier
+    unit_rows: true
     note: linear SVMs, and kernel ridge regression in the place of tuned SVRs for the codes.
     max_rows: 20000
     grid: {C: [0.1, 1, 10], locality: [1, 10, 100], n_clusters: [10, 15, 20]}
@@ -239,6 +272,7 @@ methods:
   csrl:
     label: CSRL
     estimator: bimlc.CSRLClassifier
+    unit_rows: true
     note: >-
       a reconstruction whose formulas no source confirms, with an RBF kernel and a slightly
       smoothed loss. Selecting the kernel's width was added after the first results, in which one
@@ -249,28 +283,10 @@ methods:
   bidirectional:
     label: Bi-directional
     estimator: bimlc.BiDirectionalClassifier
+    unit_rows: true
     note: at most 50 iterations of L-BFGS on the paper's objective, in the place of Algorithm 1.
     at_most: {n_feature_codes: features, n_label_codes: labels}
-    grid: {n_feature_codes: [20, 50], n_label_codes: [5, 20, 60], eta: [0.1, 10], rho: [0.1, 10]}
-    per_dataset:  # the paper's grids
-      corel5k:
-        grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
-               n_feature_codes: [20, 50, 100], n_label_codes: [20, 60, 80]}
-      corel5k-gist:
-        grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
-               n_feature_codes: [20, 50, 100], n_label_codes: [20, 60, 80]}
-      delicious:
-        grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
-               n_feature_codes: [20, 50, 100], n_label_codes: [20, 50, 100]}
-      yeast:
-        grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
-               n_feature_codes: [20, 50], n_label_codes: [5, 10]}
-      genbase:
-        grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
-               n_feature_codes: [20, 50, 100], n_label_codes: [5, 10]}
-      mirflickr:
-        grid: {eta: [0.1, 1, 10, 100], rho: [0.1, 1, 10, 100],
-               n_feature_codes: [20, 50, 100], n_label_codes: [5, 15, 25]}
+    grid: {n_feature_codes: [50, 100], n_label_codes: [20, 60], rho: [0.1, 10], eta: [10, 0.1]}
 
   # A parameter in `params` leaves the grid.
   bidirectional-s: {extends: bidirectional, label: S alone, params: {n_label_codes: 0}}
@@ -288,19 +304,22 @@ methods:
   kernel-ridge:
     label: Kernel ridge
     estimator: bimlc.KernelRidgeClassifier
+    unit_rows: true
     max_rows: 20000
-    grid: {gamma_scale: [0.25, 0.7, 2], alpha: [0.03, 0.3, 1, 3]}
+    grid: {gamma_scale: [0.7, 0.25, 2], alpha: [1, 0.3, 3, 0.1], max_exact_rows: [15000]}
 
-  pbr: {label: PBR, estimator: bimlc.PBRClassifier}
-  occa: {label: OCCA, estimator: bimlc.OCCAClassifier}
+  pbr: {label: PBR, estimator: bimlc.PBRClassifier, unit_rows: true}
+  occa: {label: OCCA, estimator: bimlc.OCCAClassifier, unit_rows: true}
   plst:
     label: PLST
     estimator: bimlc.PLSTClassifier
+    unit_rows: true
     grid: {n_components: [0.2, 0.4, 0.6, 0.8]}
 
   plst-tree:
     label: PLST, trees
     estimator: bimlc.PLSTClassifier
+    unit_rows: true
     params:
       regressor:
         estimator: sklearn.tree.DecisionTreeRegressor
@@ -308,6 +327,7 @@ methods:
   cplst-tree:
     label: CPLST, trees
     estimator: bimlc.CPLSTClassifier
+    unit_rows: true
     note: CART, at most 8 deep with at least 20 rows a leaf, stands in for M5P, also under PLST.
     params:
       regressor:
@@ -317,11 +337,13 @@ methods:
   plst-kernel:
     label: PLST, kernel
     estimator: bimlc.KernelPLSTClassifier
+    unit_rows: true
     max_rows: 20000
     grid: {alpha: [0.1, 1, 10], gamma_scale: [0.25, 1, 4]}
   kernel-cplst:
     label: Kernel-CPLST
     estimator: bimlc.KernelCPLSTClassifier
+    unit_rows: true
     note: >-
       its criterion is derived here. As under PLST, λ and γ come from a 3×3 grid on one inner
       80/20 split, in the place of 5-fold cross-validation.
@@ -331,6 +353,7 @@ methods:
   cs:
     label: CS
     estimator: bimlc.CompressiveSensingClassifier
+    unit_rows: true
     note: the sparsity is 1, 2 or 4 times the mean number of labels, rounded up.
     grid: {sparsity_scale: [1, 2, 4]}
 
@@ -354,11 +377,13 @@ methods:
   logistic:
     label: Logistic
     estimator: bimlc.models.logistic.PenalisedInterceptLogistic
-    grid: {C: [0.1, 1, 10, 100]}
+    unit_rows: true
+    grid: {C: [30, 10, 100, 3, 300, 1, 1000, 0.3]}
 
   chain:
     label: Chain
     estimator: skmultilearn.problem_transform.ClassifierChain
+    unit_rows: true
     note: one chain of logistic models, in the labels' order.
     params:
       classifier: {estimator: bimlc.models.logistic.PenalisedInterceptLogistic}
@@ -368,6 +393,7 @@ methods:
   label-powerset:
     label: Label powerset
     estimator: bimlc.models.multilearn.LabelPowerset
+    unit_rows: true
     note: a multinomial logistic model, with scikit-learn's limit of 100 iterations.
     params:
       classifier: {estimator: bimlc.models.logistic.LogisticClassifier}
@@ -377,6 +403,7 @@ methods:
   rakel:
     label: RAkEL
     estimator: bimlc.models.multilearn.Rakel
+    unit_rows: true
     note: twice as many such models as labels, each on three labels.
     params: {classifier: {estimator: bimlc.models.logistic.LogisticClassifier}}
     grid: {classifier__C: [0.3, 3, 30]}
@@ -384,8 +411,9 @@ methods:
   ml-knn:
     label: ML-kNN
     estimator: bimlc.MLkNNClassifier
+    unit_rows: true
     max_rows: 100000
-    grid: {n_neighbors: [5, 10, 20, 40]}
+    grid: {n_neighbors: [20, 10, 40, 5, 80]}
 
   random-forest:
     label: Random forest
@@ -406,16 +434,19 @@ methods:
   chain-ensemble:
     label: Chain ensemble
     estimator: bimlc.models.chains.ChainEnsembleClassifier
+    unit_rows: true
     note: ten chains of logistic models, whose probabilities are averaged.
     grid: {C: [30, 10, 100, 3, 300, 1, 1000, 0.3]}
 
   lift:
     label: LIFT
     estimator: bimlc.models.lift.LIFTClassifier
+    unit_rows: true
     note: logistic models in the place of linear SVMs, and at most 200 clusters on a side.
     grid: {ratio: [0.1, 0.3], C: [30, 3, 300]}
 
   network:
     label: Neural network
     estimator: bimlc.models.network.NetworkClassifier
+    unit_rows: true
     grid: {dropout: [0.5, 0.8], learning_rate: [0.03, 0.1, 0.01]}

@@ -5,4 +5,3 @@ ignore-incomplete: true
 rerun-triggers: [mtime]
 keep-going: true
 scheduler: greedy
-max-jobs-per-timespan: 1000000/1s

@@ -5,5 +5,4 @@ executor: slurm
 jobs: 256
 retries: 2  # each with twice the memory and time
 latency-wait: 60
-slurm-no-account: true
 slurm-status-command: squeue  # sacct sees nothing on a cluster without accounting

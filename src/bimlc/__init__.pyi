@@ -4,9 +4,9 @@ from .api import run_study as run_study
 from .datasets.dataset import Dataset as Dataset
 from .datasets.read import read_dataset as read_dataset
 from .errors import DatasetError as DatasetError
+from .fitted.making import fit_model as fit_model
 from .fitted.model import Model as Model
-from .model_api import fit_model as fit_model
-from .model_api import load_model as load_model
+from .fitted.model import load_model as load_model
 from .models.bidirectional.estimator import (
     BiDirectionalClassifier as BiDirectionalClassifier,
 )

@@ -12,14 +12,15 @@ from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.datasets.dataset import Dataset
 from bimlc.datasets.formats.frame import save_frame
 from bimlc.errors import ConfigError, UserError
-from bimlc.studies.config.loading import Settings, load_config, merge, read_settings, require_known
-from bimlc.studies.config.objects import name_of, portable_settings
-from bimlc.studies.config.request import Request, settle
-from bimlc.studies.execution.launch import Resources
+from bimlc.evaluation.objects import GivenConfig, given_settings, with_methods
+from bimlc.settings import Settings, require_known
+from bimlc.studies.config.loading import load_config
+from bimlc.studies.config.request import Request
+from bimlc.studies.launch import Resources
 from bimlc.studies.planning.inputs import public_input
-from bimlc.studies.planning.preparation import prepared_data
 from bimlc.studies.results.results import Results, load_results
-from bimlc.studies.running import run_config
+from bimlc.studies.running import plans_for, run_plans
+from bimlc.studies.stages.data import prepared_data
 from bimlc.studies.workspace import FRAMES, Workspace
 
 
@@ -33,7 +34,7 @@ def run_study(
     study: str | None = None,
     datasets: Iterable[str] | None = None,
     methods: Iterable[Any] | Mapping[str, Any] | None = None,
-    config: Mapping[str, Any] | str | PathLike[str] | None = None,
+    config: GivenConfig = None,
     root: str | PathLike[str] = ".",
     cores: int | None = None,
     reference: bool = False,
@@ -58,16 +59,15 @@ def run_study(
     budget : minutes. The methods are fitted in order, and those that do not finish are left out.
     """
     settings = _with_saved_frames(given_settings(config), Path(root).expanduser() / FRAMES)
-    names, settings = with_methods(settings, methods)
-    dataset_names = None if datasets is None else _as_list(datasets)
-    settled = settle(Request(study, dataset_names, names, settings, reference=reference))
-    if len(settled.default_studies) > 1:
-        raise ConfigError(f"Name one study of these: {', '.join(settled.default_studies)}.")
-    (folder,) = run_config(
-        settled, Path(root), Resources(cores, minutes=budget), force, keep_oversized=bool(names)
-    )
+    names, settings = with_methods(settings, [] if methods is None else methods)
+    chosen = [datasets] if isinstance(datasets, str) else None if datasets is None else [*datasets]
+    request = Request(study, chosen, names, settings, reference=reference)
+    resources, plans = Resources(cores, minutes=budget), plans_for(request, Path(root))
+    if len(plans) > 1:
+        raise ConfigError(f"Name one study of these: {', '.join(plan.name for plan in plans)}.")
+    run_plans(plans, resources, force)
 
-    results = load_results(folder)
+    results = load_results(plans[0].folder)
     failures = [f"{h.method} failed on {h.dataset}: {h.reason}" for h in results.about.failures]
     if failures and results.scores.empty:
         raise UserError("\n".join(failures))
@@ -79,17 +79,6 @@ def run_study(
     return results
 
 
-def given_settings(config: Mapping[str, Any] | str | PathLike[str] | None) -> Settings:
-    return read_settings(Path(config)) if isinstance(config, str | PathLike) else dict(config or {})
-
-
-def with_methods(settings: Settings, methods: Any) -> tuple[list[str] | None, Settings]:
-    """The methods' names, and portable settings that define those given as objects."""
-    names, objects = _named_methods(methods)
-    settings = portable_settings(settings)
-    return names, merge(settings, portable_settings({"methods": objects})) if objects else settings
-
-
 def _with_saved_frames(settings: Settings, folder: Path) -> Settings:
     """Each DataFrame becomes a file, so that a study knows only one kind of own data."""
 
@@ -99,26 +88,3 @@ def _with_saved_frames(settings: Settings, folder: Path) -> Settings:
         return save_frame(value, folder) if isinstance(value, DataFrame) else value
 
     return {key: saved(value) if key == "datasets" else value for key, value in settings.items()}
-
-
-def _named_methods(methods: Any) -> tuple[list[str] | None, Settings]:
-    """The names in order, and the definitions of those that are given here."""
-    if methods is None:
-        return None, {}
-    if isinstance(methods, Mapping):
-        return list(methods), dict(methods)
-    names: list[str] = []
-    objects = {}
-    for method in _as_list(methods):
-        if isinstance(method, str):
-            names.append(method)
-        elif name_of(method) in objects:
-            raise ConfigError(f"Two methods are {name_of(method)}. Name them in a dict.")
-        else:
-            names.append(name_of(method))
-            objects[name_of(method)] = method
-    return names, objects
-
-
-def _as_list(value: Any) -> list[Any]:
-    return [value] if isinstance(value, str) or hasattr(value, "fit") else list(value)

@@ -2,6 +2,7 @@
 
 import errno
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -18,6 +19,16 @@ class DatasetError(UserError, ValueError):
 
 class ConfigError(UserError, ValueError):
     """The configuration or a command's arguments are wrong."""
+
+
+class Notice(UserWarning):
+    """What was dropped, assumed or doubted. The command line prints it as one plain line."""
+
+
+def warn_of(notices: list[str], depth: int = 1) -> None:
+    """At the user's line, which is `depth` calls above the caller."""
+    for notice in notices:
+        warnings.warn(notice, Notice, stacklevel=2 + depth)
 
 
 def describe(error: BaseException) -> str:

@@ -1,8 +1,9 @@
-"""Write files whole or not at all, and fingerprint them."""
+"""Name files, write them whole or not at all, and fingerprint them."""
 
 import hashlib
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,24 +26,51 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def updating(folder: Path, keep_others: bool = False) -> Iterator[Path]:
-    """Give an empty folder. If the block ends without an error, what it holds then takes the place
-    of its namesakes in `folder`. With `keep_others`, a subfolder there keeps its other files."""
-    staged = folder / ".partial"
-    shutil.rmtree(staged, ignore_errors=True)
-    (new := staged / "new").mkdir(parents=True)
+def updating(folder: Path, maker: str, made_from: Any = None) -> Iterator[Path]:
+    """Give an empty folder. If the block ends without an error, its files then take the place of
+    those that `maker` last wrote in `folder`. A file that anyone else added or edited stays,
+    unless a new one has its name."""
+    shutil.rmtree(staged := folder / f".partial-{maker}", ignore_errors=True)
+    staged.mkdir(parents=True)
     try:
-        yield new
-        for entry in sorted(new.rglob("*") if keep_others else new.iterdir()):
-            target = folder / entry.relative_to(new)
-            if keep_others and entry.is_dir():
-                target.mkdir(exist_ok=True)
-                continue
-            if target.is_dir() and entry.is_dir():
-                target.rename(staged / f"old-{entry.name}")
-            entry.replace(target)
+        yield staged
+        files = (file for file in sorted(staged.rglob("*")) if file.is_file())
+        new = {file.relative_to(staged).as_posix(): file_digest(file) for file in files}
+        for name, was in _manifest(folder, maker)["files"].items():
+            if name not in new and _holds(folder, name, was):
+                (folder / name).unlink()
+        for entry in sorted(staged.rglob("*")):
+            if entry.is_dir():
+                (folder / entry.relative_to(staged)).mkdir(exist_ok=True)
+            else:
+                entry.replace(folder / entry.relative_to(staged))
+        write_text(folder / f".{maker}.json", json.dumps({"files": new, "made_from": made_from}))
     finally:
         shutil.rmtree(staged, ignore_errors=True)
+
+
+def last_made_from(folder: Path, maker: str) -> Any:
+    """What `updating` was last told, or None if a file is gone or damaged. A table or a figure
+    that the user has edited is no damage."""
+    manifest = _manifest(folder, maker)
+    is_intact = all(
+        (folder / name).exists() if "/" in name else _holds(folder, name, was)
+        for name, was in manifest["files"].items()
+    )
+    return manifest["made_from"] if is_intact else None
+
+
+def _manifest(folder: Path, maker: str) -> dict[str, Any]:
+    try:
+        return json.loads((folder / f".{maker}.json").read_bytes())
+    except (FileNotFoundError, ValueError):
+        return {"files": {}, "made_from": None}
+
+
+def _holds(folder: Path, name: str, content: str) -> bool:
+    file = folder / name
+    is_inside = file.resolve().is_relative_to(folder.resolve())  # the folder may be a stranger's
+    return is_inside and file.is_file() and file_digest(file) == content
 
 
 def write_text(path: Path, text: str) -> None:
@@ -64,3 +92,14 @@ def source_digest(folder: Path) -> str:
     """Of the code and templates in a folder of the package, byte for byte."""
     files = (file for file in folder.rglob("*") if file.suffix in (".py", ".yaml", ".html", ".js"))
     return digest([file_digest(file) for file in sorted(files)])
+
+
+def slug(name: str) -> str:
+    """Any name as one harmless part of a path. A digest beside it keeps different names apart."""
+    return re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:60] or "unnamed"
+
+
+def folder_name(name: str) -> str:
+    """The name itself, unless it could not be one folder's."""
+    is_plain = name.isprintable() and not re.search(r"[/\\]|^\.*$", name)
+    return name if is_plain and len(name.encode()) < 200 else f"{slug(name)}-{digest(name)[:6]}"

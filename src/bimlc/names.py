@@ -6,3 +6,4 @@ ColumnRole = Literal["number", "category", "text", "id", "ignore"]
 COLUMN_ROLES: tuple[ColumnRole, ...] = get_args(ColumnRole)
 
 DEFAULT_METHOD = "bidirectional-plus"  # of `bimlc fit` and `fit_model`
+DEFAULT_METRIC = "micro_f1"  # which ranks, and which a model is chosen for

@@ -1,33 +1,20 @@
-from functools import cache
-
-from bimlc.studies.execution.batch import read_order
+FITTED = "results/jobs/{dataset}/{method}/folds-{folds}-{key}.done"
 
 
-@cache
-def batch_named(name):
-    return read_order(BATCHES / f"{name}.pickle")
-
-
-def doubling(resource):
-    """What a batch asks of a cluster: twice as much on each retry."""
-    return lambda wildcards, attempt: round(
-        getattr(batch_named(wildcards.batch), resource) * 2 ** (attempt - 1)
-    )
-
-
-# The cells are no outputs of this rule, or one failure would delete all that the batch finished.
-rule evaluate:
+rule fit:
+    """Select a method's parameters on some folds of a data set, and store its test predictions."""
     input:
-        f"{BATCHES}/{{batch}}.pickle",
+        inputs_of(FITTED),
+    # Each fold's cell lies beside this. Were those outputs, one failure would delete them all.
     output:
-        touch(f"{BATCHES}/{{batch}}.done"),
+        touch(FITTED),
     log:
-        f"{LOGS}/jobs/{{batch}}.log",
+        "results/logs/jobs/{dataset}/{method}/folds-{folds}-{key}.log",
     # Snakemake limits BLAS to this. A fixed number keeps the results the same on any core count.
     threads: 1
-    priority: lambda wildcards: batch_named(wildcards.batch).priority
+    priority: lambda wildcards: JOBS[FITTED.format(**wildcards)].priority
     resources:
-        mem_mb=doubling("megabytes"),
-        runtime=doubling("minutes"),
+        mem_mb=doubling(FITTED, "megabytes"),
+        runtime=doubling(FITTED, "minutes"),
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/evaluate.py {input:q} > {log:q} 2>&1"
+        "{CALL} bimlc.studies.stages.fitting:fit {output} > {log} 2>&1"

@@ -1,1 +1,1 @@
-"""One module for each command. Each calls the library, and prints."""
+"""Each command is a function that takes the parser's arguments, calls the library, and prints."""

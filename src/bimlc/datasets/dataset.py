@@ -76,13 +76,18 @@ def full_digest(data: Dataset) -> str:
     return digest(content_digest(data), sparse.issparse(data.X), data.texts, data.n_train, *keys)
 
 
-def save_dataset(path: Path, data: Dataset) -> None:
+def header_of(data: Dataset) -> dict[str, Any]:
+    """All that its prepared file says, but for the arrays."""
     header = {name: value for name, value in vars(data).items() if name not in _ARRAYS}
-    header |= {"digest": full_digest(data), "shape": [*data.X.shape, data.Y.shape[1]]}
+    return header | {"digest": full_digest(data), "shape": [*data.X.shape, data.Y.shape[1]]}
+
+
+def save_dataset(path: Path, data: Dataset) -> None:
     arrays = {"X": data.X}
     if sparse.issparse(data.X):
         arrays = {"data": data.X.data, "indices": data.X.indices, "indptr": data.X.indptr}
-    save_archive(path, header, {**arrays, **split_keys(data), "Y": data.Y.astype(np.int8)})
+    arrays |= {**split_keys(data), "Y": data.Y.astype(np.int8)}
+    save_archive(path, header_of(data), arrays)
 
 
 def load_dataset(path: Path) -> Dataset:

@@ -19,6 +19,7 @@ from bimlc.models.arrays import Array, Matrix, dense
 
 _COUNTS_FILL_UNDER = 0.25  # the share of a bag of words' cells that are not 0
 _FEWEST_WORDS = 100
+_MOST_DENSE_CELLS = 200_000_000
 
 
 class Encoder(Protocol):
@@ -65,17 +66,17 @@ class Standardiser:
 class UnitRows:
     """Rows of about length 1, so that one grid suits all data.
 
-    A bag of words has each row normalised. Other features are standardised, and divided by the
-    root of their number.
+    A bag of words, or a sparse matrix that is too large to centre, has each row normalised. Other
+    features are standardised, and divided by the root of their number.
     """
 
-    centres: Array | None = None  # None for a bag of words
+    centres: Array | None = None  # None if the rows are normalised
     weights: Any = None
 
     def fit(self, data: Dataset) -> Self:
-        (n_rows, n_features), cells = data.X.shape, sparse.csr_array(data.X)
-        is_mostly_zero = cells.count_nonzero() < _COUNTS_FILL_UNDER * n_rows * n_features
-        if not (is_mostly_zero and n_features >= _FEWEST_WORDS and cells.min() >= 0):
+        n_rows, n_features = data.X.shape
+        is_huge = sparse.issparse(data.X) and n_rows * n_features > _MOST_DENSE_CELLS
+        if not is_huge and not _is_bag_of_words(sparse.csr_array(data.X)):
             scaler = StandardScaler().fit(dense(data.X))
             self.centres, self.weights = scaler.mean_, 1 / scaler.scale_ / np.sqrt(n_features)
         return self
@@ -84,6 +85,18 @@ class UnitRows:
         if self.centres is not None:
             return replace(data, X=(dense(data.X) - self.centres) * self.weights)
         return replace(data, X=sparse.csr_array(normalize(sparse.csr_array(data.X))))
+
+
+def _is_bag_of_words(cells: sparse.csr_array) -> bool:
+    """A table of one-hot columns is as sparse, but its few full ones outweigh the rest."""
+    n_rows, n_features = cells.shape
+    fills, weights = (cells != 0).sum(axis=0) / n_rows, cells.power(2).sum(axis=0)
+    return (
+        n_features >= _FEWEST_WORDS
+        and fills.mean() < _COUNTS_FILL_UNDER
+        and cells.min() >= 0
+        and weights[fills > 0.5].sum() <= weights.sum() / 2
+    )
 
 
 def fit_encoders(recipe: Recipe, data: Dataset) -> tuple[list[Encoder], Matrix]:

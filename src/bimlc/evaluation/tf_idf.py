@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from bimlc.datasets.dataset import Dataset
+from bimlc.datasets.dataset import Dataset, take_rows
 from bimlc.evaluation.tokenisers import TOKENISERS
 
 _BLOCKS = ("words-and-pairs", "pieces")
@@ -68,6 +68,12 @@ class TfIdf:
                     "their text is empty, or unlike that of the training rows."
                 )
         return notices
+
+
+def text_notices(data: Dataset) -> list[str]:
+    """Those that a fit to its training rows would give."""
+    training = take_rows(data, np.arange(data.n_train or len(data.Y)))
+    return TfIdf().fit(training).notices(data.texts)
 
 
 def _learn(column: str, tokeniser: str, texts: list[str]) -> Vocabulary:

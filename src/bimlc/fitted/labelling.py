@@ -1,7 +1,6 @@
 """Write identifiers, tags, 0/1 labels, scores and probabilities for each row of a file."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -16,20 +15,12 @@ from bimlc.fitted.model_file import SavedModel
 from bimlc.plain_text import csv_text
 
 
-@dataclass(frozen=True)
-class CsvLayout:
-    path: Path
-    kept: list[str]  # columns of the input, beside its identifiers
-    probabilities: bool
-
-
-def write_labels(model: SavedModel, new: NewRows, decision: Decision, layout: CsvLayout) -> None:
-    header = _header(list(new.identifiers), model.label_names, layout.probabilities)
-    rows = _rows(model, new, decision, layout.probabilities)
-    with (
-        replacing(layout.path) as temporary,
-        temporary.open("w", encoding="utf-8", newline="") as file,
-    ):
+def write_labels(
+    model: SavedModel, new: NewRows, decision: Decision, path: Path, with_probabilities: bool
+) -> None:
+    header = _header(list(new.identifiers), model.label_names, with_probabilities)
+    rows = _rows(model, new, decision, with_probabilities)
+    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
         file.write(csv_text([header]))
         for *leading, row in zip(*new.identifiers.values(), rows, strict=True):
             file.write(csv_text([[*leading, *row]]))

@@ -1,6 +1,6 @@
 """A fitted model as Python callers see it."""
 
-import warnings
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -8,11 +8,15 @@ import pandas as pd
 
 from bimlc.datasets.formats.known import PathOrFrame
 from bimlc.datasets.options import Labels, ReadOptions
+from bimlc.errors import warn_of
+from bimlc.evaluation.methods import Definitions, define, metric_table
+from bimlc.evaluation.metrics.metric import Metric
+from bimlc.evaluation.objects import GivenConfig, given_settings
 from bimlc.evaluation.review import Review
 from bimlc.fitted.applying import answer_all, read_rows, review_rows
 from bimlc.fitted.decisions import Answers, Decision, required_probabilities
-from bimlc.fitted.model_file import SavedModel, write_model
-from bimlc.studies.config.sections import Config, metric_table
+from bimlc.fitted.labelling import write_labels
+from bimlc.fitted.model_file import SavedModel, read_model, write_model
 
 
 class Model:
@@ -22,8 +26,21 @@ class Model:
     `header` are those of `read_dataset`. What is dropped or assumed in reading gives a warning.
     """
 
-    def __init__(self, saved: SavedModel, config: Config) -> None:
-        self._saved, self._config = saved, config
+    def __init__(self, saved: SavedModel, definitions: Definitions) -> None:
+        self._saved, self._definitions = saved, definitions
+
+    @property
+    def method(self) -> str:
+        return self._saved.about["method"]
+
+    @property
+    def metric_table(self) -> dict[str, Metric]:
+        return metric_table(self._definitions.metrics)
+
+    @property
+    def summary(self) -> list[str]:
+        """What `bimlc fit` said of it."""
+        return self._saved.about.get("summary", [])
 
     @property
     def label_names(self) -> list[str]:
@@ -59,6 +76,26 @@ class Model:
         answers, index = self._answer(data, options, Decision())
         return pd.DataFrame(required_probabilities(answers), index, self.label_names)
 
+    def write_predictions(
+        self,
+        data: PathOrFrame,
+        path: Path,
+        *,
+        keep: Sequence[str] = (),
+        probabilities: bool = False,
+        precision: float | None = None,
+        top_k: int | None = None,
+        at_least_one: bool = False,
+        encoding: str | None = None,
+        header: bool | None = None,
+    ) -> int:
+        """Write the CSV file of `bimlc predict`, a batch at a time. Gives the number of rows."""
+        decision = Decision(precision, top_k, at_least_one)
+        new = read_rows(self._saved, data, ReadOptions(encoding=encoding, header=header), keep)
+        warn_of(new.notices)
+        write_labels(self._saved, new, decision, path, probabilities)
+        return len(new.positions)
+
     def evaluate(
         self,
         data: PathOrFrame,
@@ -77,18 +114,16 @@ class Model:
         """
         options = ReadOptions(labels, {}, encoding, header, tag_separator)
         decision = Decision(precision, top_k, at_least_one)
-        found = review_rows(
-            self._saved, data, options, decision, metric_table(self._config.metrics)
-        )
+        found = review_rows(self._saved, data, options, decision, self.metric_table)
         warn_of(found.notices)
         return found
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the file that `load_model`, `bimlc predict` and `bimlc evaluate` read."""
-        write_model(Path(path).expanduser(), self._saved, self._config)
+        write_model(Path(path).expanduser(), self._saved, self._definitions.methods)
 
     def __repr__(self) -> str:
-        return f"Model({self._saved.about['method']!r}, {len(self.label_names)} labels)"
+        return f"Model({self.method!r}, {len(self.label_names)} labels)"
 
     def _answer(
         self, data: PathOrFrame, options: ReadOptions, decision: Decision
@@ -99,7 +134,9 @@ class Model:
         return answer_all(self._saved, new, decision), index
 
 
-def warn_of(notices: list[str], depth: int = 1) -> None:
-    """At the user's line, which is `depth` calls above the caller."""
-    for notice in notices:
-        warnings.warn(notice, stacklevel=2 + depth)
+def load_model(path: str | PathLike[str], config: GivenConfig = None) -> Model:
+    """Open a file of `bimlc fit` or `Model.save`. `config` must name an estimator of your own."""
+    definitions = define(given_settings(config))
+    saved = read_model(Path(path).expanduser(), definitions.methods)
+    warn_of(saved.notices)
+    return Model(saved, definitions)

@@ -17,16 +17,21 @@ from bimlc.datasets.columns.schema import Schema
 from bimlc.datasets.formats.limits import check_zip
 from bimlc.errors import UserError
 from bimlc.evaluation.calibration import Calibration
-from bimlc.evaluation.encoders import Encoder, MedianImputer, Standardiser
-from bimlc.evaluation.importing import import_object
+from bimlc.evaluation.encoders import Encoder, MedianImputer, Standardiser, UnitRows
+from bimlc.evaluation.importing import estimator_paths, import_object
+from bimlc.evaluation.methods import Method
 from bimlc.evaluation.tf_idf import TfIdf, Vocabulary
 from bimlc.fitted.indices import check_indices
 from bimlc.models.arrays import Array
-from bimlc.studies.config.import_paths import estimator_paths
-from bimlc.studies.config.sections import Config
 
-FORMAT = 2
+FORMAT = 3
 
+_ENCODERS: dict[str, Any] = {
+    "median-imputer": MedianImputer,
+    "standardiser": Standardiser,
+    "unit-rows": UnitRows,
+    "tf-idf": TfIdf,
+}
 _BUILT_IN = ("bimlc", "sklearn", "skmultilearn")
 # Classes that hold data only, beside the estimators that skops itself trusts.
 _TRUSTED_MODULES = (
@@ -51,21 +56,20 @@ class SavedModel:
     # Format 1 has neither of these two.
     calibration: Calibration | None
     frequencies: tuple[list[int], int] | None  # each label's training rows, and all of them
-    notices: list[str] = field(default_factory=list)  # from loading it
+    notices: list[str] = field(default_factory=list)  # from fitting or loading it
 
     def text_notices(self, texts: dict[str, list[str]]) -> list[str]:
         readers = (encoder for encoder in self.encoders if isinstance(encoder, TfIdf))
         return [notice for reader in readers for notice in reader.notices(texts)]
 
 
-def write_model(path: Path, model: SavedModel, config: Config) -> None:
+def write_model(path: Path, model: SavedModel, methods: dict[str, Method]) -> None:
     try:
         estimator = skops.io.dumps(model.estimator)
-        _load_estimator(estimator, config)
+        _load_estimator(estimator, methods)
     except Exception as error:  # skops passes on whatever an object's own methods raise
         raise UserError(f"This estimator cannot be saved without its code: {error}") from error
-    arrays = {name: state for encoder in model.encoders for name, state in vars(encoder).items()}
-    vocabularies = arrays.pop("vocabularies", [])
+    arrays = {"thresholds": model.thresholds, "estimator": np.frombuffer(estimator, np.uint8)}
     header = {
         "model_format": FORMAT,
         "versions": {name: metadata.version(name) for name in ("bimlc", "scikit-learn")},
@@ -73,32 +77,35 @@ def write_model(path: Path, model: SavedModel, config: Config) -> None:
         "schema": vars(model.schema),
         "label_names": model.label_names,
         "frequencies": model.frequencies,
-        "vocabularies": [asdict(vocabulary) for vocabulary in vocabularies],
+        "encoders": [_encoder_record(encoder, arrays) for encoder in model.encoders],
     }
-    arrays |= {"thresholds": model.thresholds, "estimator": np.frombuffer(estimator, np.uint8)}
     if model.calibration:
         arrays |= {f"calibration-{name}": a for name, a in vars(model.calibration).items()}
     save_archive(path, header, {name: a for name, a in arrays.items() if a is not None})
 
 
-def read_model(path: Path, config: Config) -> SavedModel:
+def read_model(path: Path, methods: dict[str, Method]) -> SavedModel:
     try:
         with zipfile.ZipFile(path) as archive:
             check_zip(archive, path)
         header, arrays = load_header(path), load_arrays(path)
         if header["model_format"] > FORMAT:
             raise UserError(f"{path} was written by a newer bimlc. Upgrade to read it.")
-        return SavedModel(
+        records = header.get("encoders") or _records_before_format_3(header, arrays)
+        model = SavedModel(
             header["about"],
             Schema(**header["schema"]),
             header["label_names"],
-            _load_encoders(header, arrays),
-            _load_estimator(arrays["estimator"].tobytes(), config),
-            arrays.get("thresholds"),
+            [_load_encoder(record, arrays) for record in records],
+            _load_estimator(arrays.pop("estimator").tobytes(), methods),
+            arrays.pop("thresholds", None),
             _load_calibration(arrays),
             header.get("frequencies"),
             _version_notices(path, header["versions"]["scikit-learn"]),
         )
+        if arrays:
+            raise _unknown_part(next(iter(arrays)))
+        return model
     except (UserError, FileNotFoundError, PermissionError):
         raise
     except Exception as error:  # a damaged archive can raise anything
@@ -116,28 +123,53 @@ def _version_notices(path: Path, written_with: str) -> list[str]:
 
 
 def _load_calibration(arrays: dict[str, Array]) -> Calibration | None:
-    names = (f"calibration-{part.name}" for part in fields(Calibration))
-    return Calibration(*(arrays[name] for name in names)) if "calibration-knots" in arrays else None
+    if "calibration-knots" not in arrays:
+        return None
+    return Calibration(*(arrays.pop(f"calibration-{part.name}") for part in fields(Calibration)))
 
 
-def _load_encoders(header: dict[str, Any], arrays: dict[str, Array]) -> list[Encoder]:
-    encoders: list[Encoder] = []
-    if "medians" in arrays:
-        encoders.append(MedianImputer(arrays["medians"]))
-    if "scales" in arrays:
-        encoders.append(Standardiser(arrays.get("means"), arrays["scales"]))
-    vocabularies = [Vocabulary(**stored) for stored in header.get("vocabularies", [])]
-    for column, (terms, idf) in header.get("terms", {}).items():  # as format 1 has them
-        vocabularies.append(Vocabulary(column, "plain-words", terms, idf))
-    if vocabularies:
-        encoders.append(TfIdf(vocabularies))
-    return encoders
+def _encoder_record(encoder: Any, arrays: dict[str, Any]) -> dict[str, Any]:
+    """Adds the encoder's arrays to `arrays`, each under the name of its field."""
+    kind = next(name for name, known in _ENCODERS.items() if type(encoder) is known)
+    if isinstance(encoder, TfIdf):
+        return {"kind": kind, **asdict(encoder)}
+    arrays.update(vars(encoder))
+    return {"kind": kind}
 
 
-def _load_estimator(content: bytes, config: Config) -> Any:
+def _load_encoder(record: dict[str, Any], arrays: dict[str, Array]) -> Encoder:
+    """Takes the encoder's arrays out of `arrays`."""
+    if not (kind := _ENCODERS.get(record["kind"])):
+        raise _unknown_part(record["kind"])
+    if kind is TfIdf:
+        return TfIdf([Vocabulary(**stored) for stored in record["vocabularies"]])
+    return kind(*(arrays.pop(part.name, None) for part in fields(kind)))
+
+
+def _records_before_format_3(
+    header: dict[str, Any], arrays: dict[str, Array]
+) -> list[dict[str, Any]]:
+    """Those files do not list their encoders, which show only by what they stored."""
+    kinds = {"medians": "median-imputer", "scales": "standardiser"}
+    records: list[dict[str, Any]] = [{"kind": kinds[name]} for name in kinds if name in arrays]
+    vocabularies = header.get("vocabularies") or [  # format 1 has `terms`
+        {"column": column, "tokeniser": "plain-words", "terms": terms, "idf": idf}
+        for column, (terms, idf) in header.get("terms", {}).items()
+    ]
+    return [*records, {"kind": "tf-idf", "vocabularies": vocabularies}] if vocabularies else records
+
+
+def _unknown_part(name: str) -> UserError:
+    return UserError(
+        f"The model has a part, {name!r}, that this bimlc does not know. Without it the "
+        "predictions would be wrong. Upgrade bimlc, or fit the model again."
+    )
+
+
+def _load_estimator(content: bytes, methods: dict[str, Method]) -> Any:
     types = skops.io.get_untrusted_types(data=content)
     unknown = [name for name in types if not name.startswith(_TRUSTED_MODULES)]
-    own_modules = _own_modules(config) if unknown else ()
+    own_modules = _own_modules(methods) if unknown else ()
     for name in types:
         if not name.startswith(_TRUSTED_MODULES + own_modules) or not _is_class_at_home(name):
             raise UserError(
@@ -151,9 +183,9 @@ def _load_estimator(content: bytes, config: Config) -> Any:
     return estimator
 
 
-def _own_modules(config: Config) -> tuple[str, ...]:
+def _own_modules(methods: dict[str, Method]) -> tuple[str, ...]:
     """Import the user's estimators: from the config's paths, never from the model's."""
-    paths = set(estimator_paths([method.model_dump() for method in config.methods.values()]))
+    paths = set(estimator_paths([method.model_dump() for method in methods.values()]))
     own = (path for path in paths if ":" in path or path.partition(".")[0] not in _BUILT_IN)
     try:
         return tuple(import_object(path).__module__.partition(".")[0] + "." for path in own)

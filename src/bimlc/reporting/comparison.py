@@ -3,7 +3,7 @@
 import numpy as np
 
 from bimlc.evaluation.metrics.table import METRICS
-from bimlc.files import digest
+from bimlc.files import digest, slug
 from bimlc.reporting.document import Entry, Row, Table
 from bimlc.reporting.entries import (
     best_of,
@@ -28,7 +28,6 @@ from bimlc.reporting.wording import (
 from bimlc.studies.config.sections import PaperTable
 from bimlc.studies.results.about import TUNED
 from bimlc.studies.results.results import Results
-from bimlc.studies.workspace import slug
 
 _MOST_WIDE_COLUMNS = 8
 _RANKING_METRICS = 3

@@ -87,12 +87,11 @@ def origin_notes(results: Results, methods: list[str]) -> list[str]:
 def protocol_notes(results: Results) -> list[str]:
     protocol = results.study.protocol
     above = protocol.splits != "predefined" and protocol.sample_above
+    swept = {m: s.unit_rows for s in results.study.sweeps if not s.settings for m in s.methods}
     scaled = [
-        results.label(m)
-        for s in results.study.sweeps
-        if s.unit_rows
-        for m in s.methods
-        if m in results.about.methods
+        results.label(name)
+        for name, method in results.about.methods.items()
+        if (method.unit_rows if swept.get(name) is None else swept[name])
     ]
     steps = {
         f"A data set of over {above} rows is sampled to {protocol.sample_rows}.": above,
@@ -106,7 +105,9 @@ def protocol_notes(results: Results) -> list[str]:
             results.study.one_model
         ),
         "Gaps are filled with the training rows' medians.": protocol.impute,
-        "Features are standardised on the training rows.": protocol.scale,
+        f"Features are standardised on the training rows{' for the others' * bool(scaled)}.": (
+            protocol.scale and len(scaled) < len(results.about.methods)
+        ),
     }
     for share, fate in (
         (1 - protocol.training_share, "training rows are left out"),

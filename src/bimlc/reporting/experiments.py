@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+from bimlc.files import slug
 from bimlc.reporting.document import Entry, Manuscript, Part, Row, Table, TableBlock
 from bimlc.reporting.entries import name_entry, score_entries, splits_phrase
 from bimlc.reporting.figures.sweeps import ablation_plot, curves, heat_maps
@@ -10,7 +11,6 @@ from bimlc.reporting.significance import BETTER, WORSE, column_marks, named_test
 from bimlc.reporting.wording import metric_title
 from bimlc.studies.config.sections import Sweep
 from bimlc.studies.results.results import Results
-from bimlc.studies.workspace import slug
 
 
 def experiments_part(results: Results) -> Part:

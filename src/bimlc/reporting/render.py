@@ -26,7 +26,7 @@ from bimlc.reporting.own_method import own_method_part
 from bimlc.reporting.ranks import first_row, method_ranks, ranking
 from bimlc.reporting.unseen import unseen_part
 from bimlc.reporting.wording import counted
-from bimlc.studies.config.papers import paper_reports
+from bimlc.studies.config.loading import paper_reports
 from bimlc.studies.results.results import Results
 
 TABLE_FORMATS = {"md": formats.to_markdown, "tex": to_latex, "csv": formats.to_csv}
@@ -50,7 +50,7 @@ def compose(results: Results) -> Part:
         )
 
 
-def render(results: Results, folder: Path) -> Part:
+def write_study(results: Results, folder: Path) -> Part:
     """Into an empty folder."""
     report = compose(results)
     write_report(_title(results), report, folder, has_leaderboard=True)

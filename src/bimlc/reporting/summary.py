@@ -1,37 +1,29 @@
-"""A study's last step: score its predictions, write its results and report, say what was found."""
+"""The rule `render`: write a study's report, and say what was found."""
 
 import textwrap
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from bimlc.files import updating, write_text
-from bimlc.plain_text import csv_text, one_line
+from bimlc.plain_text import one_line
 from bimlc.reporting.document import Part
 from bimlc.reporting.formats import to_text
-from bimlc.reporting.render import render
+from bimlc.reporting.render import write_study
+from bimlc.studies.planning.agenda import rendering_state
 from bimlc.studies.planning.plan import Plan
-from bimlc.studies.results.rerun import config_text
-from bimlc.studies.results.results import Results, save_results
-from bimlc.studies.results.scoring import score_plan
-from bimlc.studies.results.stamp import clear_stamps, write_stamp
+from bimlc.studies.results.results import Results, load_results
 from bimlc.studies.workspace import SUMMARY
 
-_LABEL_COLUMNS = ["dataset", "method", "setting", "label", "support", "precision", "recall", "f1"]
+
+def render(plan: Plan) -> None:
+    shown = plan.workspace.shown(plan.folder)
+    print(render_into(shown, load_results(plan.folder), rendering_state(plan)))
 
 
-def summarise(plan: Plan) -> str:
-    """The text for the terminal. The last results stay in place until all the new are written."""
-    results, receipts = score_plan(plan)
-    with updating(results.folder) as staged:
-        save_results(staged, results)
-        write_text(staged / "labels.csv", csv_text([_LABEL_COLUMNS, *_label_rows(results)]))
-        write_text(staged / "config.yaml", config_text(results.about))
-        text = terminal_text(render(results, staged), plan.workspace.shown(results.folder))
+def render_into(folder: Path, results: Results, made_from: str | None = None) -> str:
+    """Gives the text for the terminal. The last report stays until the new one is finished."""
+    with updating(folder, "render", made_from) as staged:
+        text = terminal_text(write_study(results, staged), folder)
         write_text(staged / SUMMARY, text)
-        clear_stamps(results.folder)
-    if not results.about.failures and not plan.stopped_after:
-        write_stamp(plan, [receipt.dependencies for receipt in receipts])
     return text
 
 
@@ -44,14 +36,3 @@ def terminal_text(report: Part, folder: Path) -> str:
     places = ["", f"Tables: {folder / 'tables'}", f"Report: {folder / 'report.html'}"]
     places += [f"For your paper: {folder / 'tables' / m.name}.tex" for m in report.manuscripts]
     return "\n".join(["", *tables, *findings, *places])
-
-
-def _label_rows(results: Results) -> Iterator[list[Any]]:
-    """Of the models whose predictions are here, at the settings that the tables show."""
-    if not results.study.protocol.keep_predictions:
-        return
-    fits = results.fits[results.fits["setting"].isin(["", *results.main_settings])]
-    for dataset, method, setting in fits[_LABEL_COLUMNS[:3]].drop_duplicates().to_numpy():
-        if not results.is_borrowed(dataset, method, setting):
-            scores = results.label_scores(dataset, method, setting=setting).round(6)
-            yield from ([dataset, method, setting, *row] for row in scores.itertuples())

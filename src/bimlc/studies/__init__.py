@@ -1,1 +1,1 @@
-"""From a request to cells, from cells to stored predictions, and from those to `Results`."""
+"""config → store → results → planning → stages → running. Each imports only those before it."""

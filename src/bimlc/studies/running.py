@@ -1,74 +1,113 @@
-"""Run what a request asks for: plan it, fit the missing cells, then score and report."""
+"""What happens around the workflow, whether `bimlc run`, `run_study` or `snakemake` starts it."""
 
-import shutil
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from math import inf
 from pathlib import Path
 
-from bimlc.archives import load_header
+from filelock import FileLock, Timeout
+
 from bimlc.errors import ConfigError, UserError
+from bimlc.evaluation.methods import Method
+from bimlc.files import digest
 from bimlc.plain_text import one_line
+from bimlc.studies.config.request import Request, settle
 from bimlc.studies.config.sections import Config
-from bimlc.studies.config.slices import slice_study
-from bimlc.studies.execution.launch import Resources, launch
-from bimlc.studies.execution.processes import run_script
-from bimlc.studies.planning.agenda import Agenda, write_plan
+from bimlc.studies.jobs import save_jobs
+from bimlc.studies.launch import OutOfTime, ProcessError, Resources, call_apart, run_snakemake
+from bimlc.studies.machine import cores_here
+from bimlc.studies.planning.agenda import Agenda, is_rendered, is_scored
+from bimlc.studies.planning.batches import Batch, duration, in_order_of_promise
 from bimlc.studies.planning.plan import Plan, make_plan
-from bimlc.studies.planning.schedule import duration_notices, in_order_of_promise
-from bimlc.studies.results.about import load_about
-from bimlc.studies.results.stamp import is_complete
-from bimlc.studies.workspace import BATCHES, Workspace, locked
+from bimlc.studies.results.about import About, load_about
+from bimlc.studies.workspace import DOWNLOADS, FOLDS, PREPARED, RESULTS, STORE, Workspace
+from bimlc.timings import long_run_notices
 
 _REPORTING_SECONDS = 12
 
 
-def run_config(
-    config: Config, root: str | Path, resources: Resources, force: bool, keep_oversized: bool
-) -> list[Path]:
-    """Run the config's `default_studies`. Gives their folders, in which any failure is marked."""
-    workspace, deadline = Workspace.at(root, config.mirror), _deadline(resources)
+def plans_for(request: Request, root: str | Path = ".") -> list[Plan]:
+    """Writes nothing."""
+    config = settle(request)
+    workspace = Workspace.at(root, config.mirror)
+    return [_plan(config, name, workspace, request) for name in config.default_studies]
+
+
+def run_plans(plans: list[Plan], resources: Resources, force: bool = False) -> None:
+    """Any failure of a cell is marked in its study's results."""
+    workspace, deadline = plans[0].workspace, _deadline(resources)
     with locked(workspace):
-        plans = [_plan(config, name, workspace, keep_oversized) for name in config.default_studies]
-        for notice in dict.fromkeys(notice for plan in plans for notice in _data_notices(plan)):
-            _tell(notice)
-        if waiting := [plan for plan in plans if force or not is_complete(plan)]:
-            run_plans(waiting, workspace, resources, force, deadline)
-    return [workspace.folder_of(plan.name) for plan in plans]
+        _tell(notice for plan in plans for notice in _data_notices(plan))
+        cores = None if resources.profile else min(resources.cores or cores_here(), cores_here())
+        agenda = Agenda(workspace, cores, is_forced=lambda marker: force)
+        if not (targets := [agenda.add(plan) for plan in plans if force or not _is_done(plan)]):
+            return
+        due = [batch for batch in agenda.batches if batch.due]
+        if resources.minutes:
+            methods = [method for plan in plans for method in plan.study.all_methods]
+            left, n_at_once = deadline - time.monotonic(), cores or len(due) or 1
+            for place, batch in enumerate(in_order_of_promise(due, methods, left, n_at_once)):
+                agenda.jobs[str(batch.marker)].priority = -place
+        begin(agenda, due)
+        try:
+            run_snakemake(targets, due, workspace, resources, deadline)
+        except OutOfTime:
+            conclude(replace(plan, stopped_after=resources.minutes) for plan in plans)
+        except ProcessError:
+            if not has_failures(due, workspace):
+                raise
+            conclude(plans)
 
 
-def run_plans(
-    plans: list[Plan],
-    workspace: Workspace,
-    resources: Resources,
-    force: bool = False,
-    deadline: float = inf,
-) -> None:
-    """Under the workspace's lock. Fitting stops at `deadline`, on `time.monotonic`."""
-    from bimlc.studies.execution.preflight import preflight  # slow to import
+@contextmanager
+def locked(workspace: Workspace) -> Iterator[None]:
+    """The system frees this lock however the process ends, which Snakemake's own does not."""
+    try:
+        lock = FileLock(workspace.root / RESULTS / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise UserError(
+            f"Another run is working in {workspace.root}. Wait for it, or use another folder."
+        ) from None
+    with lock:
+        yield
 
-    for notice in (notice for plan in plans for notice in _notices(plan)):
-        _tell(notice)
-    shutil.rmtree(workspace.root / BATCHES, ignore_errors=True)
-    agenda = Agenda(resources.local_cores)
+
+def begin(agenda: Agenda, due: list[Batch]) -> None:
+    """Under the lock: say what will happen, check the methods, and clear what would mislead."""
+    workspace, cores = agenda.workspace, agenda.cores
+    _tell(notice for plan in agenda.plans.values() for notice in _notices(plan))
+    where = f"on {cores} core{'s' * (cores > 1)}" if cores else "of processor time"
+    _tell(long_run_notices(duration(due, cores or 1), where))
+    if len(due) > 1:  # a lone batch finds the same fault as soon
+        all_series = {cell.series.key: cell.series for batch in due for cell in batch.due}
+        call_apart("bimlc.studies.stages.fitting:check", [[*all_series.values()]], workspace)
+    for folder in (DOWNLOADS, PREPARED, FOLDS, STORE):
+        for left_by_a_kill in (workspace.root / folder).rglob(".partial-*"):
+            left_by_a_kill.unlink(missing_ok=True)
+    for batch in due:
+        forced = [cell.path for cell in batch.due] if agenda.is_forced(batch.marker) else []
+        for path in (batch.marker, *forced, *(cell.failure_path for cell in batch.due)):
+            (workspace.root / path).unlink(missing_ok=True)
+    save_jobs(agenda.jobs, workspace)
+
+
+def has_failures(batches: list[Batch], workspace: Workspace) -> bool:
+    return any((workspace.root / cell.failure_path).exists() for b in batches for cell in b.cells)
+
+
+def conclude(plans: Iterable[Plan]) -> None:
+    """Snakemake stops short of a study that lacks cells. Report it all the same, with holes."""
     for plan in plans:
-        agenda.add(plan, force)
-    batches = agenda.batches
-    for notice in duration_notices(batches, resources.local_cores):
-        _tell(notice)
-    preflight(agenda, workspace)
-    if resources.minutes:
-        methods = [method for plan in plans for method in plan.study.all_methods]
-        left, cores = deadline - time.monotonic(), resources.local_cores or len(batches) or 1
-        batches = in_order_of_promise(batches, methods, left, cores)
-    if batches and not launch(batches, workspace, resources, deadline):
-        plans = [replace(plan, stopped_after=resources.minutes) for plan in plans]
-    for plan in plans:
-        run_script("summarise.py", [write_plan(plan)], workspace)
-    shutil.rmtree(workspace.root / BATCHES)
+        if not _is_done(plan):
+            call_apart("bimlc.studies.stages.scoring:score", [plan], plan.workspace)
+            call_apart("bimlc.reporting.summary:render", [plan], plan.workspace)
+
+
+def _is_done(plan: Plan) -> bool:
+    return is_scored(plan) and is_rendered(plan)
 
 
 def _deadline(resources: Resources) -> float:
@@ -79,51 +118,64 @@ def _deadline(resources: Resources) -> float:
     return time.monotonic() + seconds - min(_REPORTING_SECONDS + seconds / 50, seconds / 2)
 
 
-def _plan(config: Config, name: str, workspace: Workspace, keep_oversized: bool) -> Plan:
+def _plan(config: Config, name: str, workspace: Workspace, request: Request) -> Plan:
     """Without the methods that cannot take the user's own data, unless they were asked for."""
     plan = make_plan(config, name, workspace)
     if not plan.series:
         raise ConfigError("The study sweeps those methods only on other data sets. Choose others.")
-    n_rows = max((task.data.shape[0] for task in plan.tasks if task.data.origin), default=0)
+    n_rows = max((task.data.shape[0] for task in plan.tasks if task.data.own), default=0)
     oversized = [name for name, m in plan.methods.items() if n_rows > (m.max_rows or n_rows)]
-    if keep_oversized or not oversized:
+    if request.methods or not oversized:
         return plan
     kept = [method for method in plan.study.all_methods if method not in oversized]
     reason = f"too slow or too large for {n_rows:,} rows: {', '.join(oversized)}"
     if not kept:
         raise ConfigError(f"Every method is {reason}. Name one with --methods to run it anyway.")
-    _tell(f"Left out as {reason}. --methods runs them anyway.")
+    _tell([f"Left out as {reason}. --methods runs them anyway."])
     title = f"{plan.study.title or name} (left out as {reason})"
-    study = slice_study(plan.study, methods=kept).model_copy(update={"title": title})
+    study = plan.study.sliced(methods=kept).model_copy(update={"title": title})
     return make_plan(config.model_copy(update={"studies": {name: study}}), name, workspace)
 
 
 def _data_notices(plan: Plan) -> Iterator[str]:
     """What was assumed in reading the user's files. It is said even if nothing is left to fit."""
-    for data in dict.fromkeys(task.data for task in plan.tasks if task.data.origin):
-        header = load_header(plan.workspace.root / data.path)
-        yield from (f"{data.name}: {notice}" for notice in header["notices"])
-        if header["n_train"] is not None and plan.study.protocol.splits != "predefined":
-            yield f"{data.name}: The split that the file holds is not used."
+    for data in (task.data for task in plan.tasks):
+        yield from (f"{data.name}: {notice}" for notice in data.notices)
 
 
 def _notices(plan: Plan) -> Iterator[str]:
     for method, reason in plan.loans.refusals.items():
         yield f"{method} is fitted here, since {reason}."
-    folder = plan.workspace.folder_of(plan.name)
-    with suppress(UserError):  # there are no earlier results
-        earlier = load_about(folder).datasets
-        for data in dict.fromkeys(task.data for task in plan.tasks):
-            if data.origin and data.name in earlier and earlier[data.name].origin != data.origin:
-                was = earlier[data.name].origin
-                other = was.path if was else "a file of that name, from an earlier bimlc"
-                if other == data.origin.path:
-                    other = "an earlier version of that file"
-                yield (
-                    f"The results of {data.origin.path} will replace those in "
-                    f"{plan.workspace.shown(folder)}, which came from {other}."
-                )
+    try:
+        earlier = load_about(plan.folder)
+    except UserError:  # there are none
+        return
+    place = plan.workspace.shown(plan.folder)
+    if changes := _changed_settings(earlier, plan):
+        yield f"This run replaces the results in {place}, which had other settings: {changes}."
+    for data in (task.data for task in plan.tasks if task.data.name in earlier.datasets):
+        if data.origin and (was := earlier.datasets[data.name].origin) != data.origin:
+            other = was.path if was else "a file of that name, from an earlier bimlc"
+            if other == data.origin.path:
+                other = "an earlier version of that file"
+            yield (
+                f"The results of {data.origin.path} will replace those in {place}, which came "
+                f"from {other}."
+            )
 
 
-def _tell(notice: str) -> None:
-    print(one_line(notice), file=sys.stderr)
+def _changed_settings(earlier: About, plan: Plan) -> str:
+    def settings(about: About | Plan) -> dict[str, str]:
+        study = about.study.model_dump(exclude={"title"})
+        definition = Method.model_fields.keys() - {"label", "latex", "note"}
+        methods = {name: m.model_dump(include=definition) for name, m in about.methods.items()}
+        named = study.pop("protocol") | study | {f"the method {n}": m for n, m in methods.items()}
+        return {name: digest(value) for name, value in named.items()}
+
+    was, now = settings(earlier), settings(plan)
+    return ", ".join(name for name in now if was.get(name, now[name]) != now[name])
+
+
+def _tell(notices: Iterable[str]) -> None:
+    for notice in dict.fromkeys(notices):
+        print(one_line(notice), file=sys.stderr)

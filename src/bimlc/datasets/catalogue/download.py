@@ -1,4 +1,4 @@
-"""Fetch one file: from the cache, else the mirror, else upstream; always checked, never partial."""
+"""Fetch a file: from the cache, else the mirror, else upstream; always checked, never partial."""
 
 import tarfile
 import zlib
@@ -11,10 +11,26 @@ from urllib.request import url2pathname
 from bimlc.datasets.catalogue.corel import corel_images
 from bimlc.datasets.catalogue.image_archive import images_digest
 from bimlc.datasets.catalogue.mirflickr import mirflickr_images
-from bimlc.datasets.catalogue.public_sets import Source
+from bimlc.datasets.catalogue.public_sets import PublicSet, Source
 from bimlc.datasets.catalogue.transfer import TransferError, transfer
 from bimlc.errors import DatasetError
 from bimlc.files import digest, file_digest, replacing
+
+
+def fetch_set(entry: PublicSet, folder: Path, mirror: str | None) -> list[Path]:
+    """The entry's own files or, where those cannot be had, its fallback."""
+    fallback = entry.source(entry.fallback) if entry.fallback else None
+    if fallback and is_intact(folder / fallback.file, fallback):
+        return [folder / fallback.file]
+    try:
+        return [fetch(source, folder, mirror) for source in entry.sources]
+    except DatasetError as first_failure:
+        if fallback is None:
+            raise
+        try:
+            return [fetch(fallback, folder, mirror)]
+        except DatasetError as failure:
+            raise DatasetError(f"{first_failure}\n{failure}") from None
 
 
 def fetch(source: Source, folder: Path, mirror: str | None) -> Path:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from bimlc.datasets.catalogue.corel import read_corel
-from bimlc.datasets.catalogue.download import fetch, is_intact
+from bimlc.datasets.catalogue.download import fetch_set
 from bimlc.datasets.catalogue.mirflickr import read_mirflickr
 from bimlc.datasets.catalogue.public_sets import PublicSet
 from bimlc.datasets.dataset import Dataset, content_digest, take_labels
@@ -19,24 +19,8 @@ from bimlc.files import digest
 _IMAGE_READERS = {"mirflickr": read_mirflickr, "corel": read_corel}
 
 
-def download(entry: PublicSet, folder: Path, mirror: str | None) -> list[Path]:
-    """The entry's own files or, where those cannot be had, its fallback."""
-    fallback = entry.source(entry.fallback) if entry.fallback else None
-    if fallback and is_intact(folder / fallback.file, fallback):
-        return [folder / fallback.file]
-    try:
-        return [fetch(source, folder, mirror) for source in entry.sources]
-    except DatasetError as first_failure:
-        if fallback is None:
-            raise
-        try:
-            return [fetch(fallback, folder, mirror)]
-        except DatasetError as failure:
-            raise DatasetError(f"{first_failure}\n{failure}") from None
-
-
 def load_public(entry: PublicSet, folder: Path, mirror: str | None) -> Dataset:
-    files = download(entry, folder, mirror)
+    files = fetch_set(entry, folder, mirror)
     if entry.reader:
         data = _IMAGE_READERS[entry.reader](folder / entry.name)
     elif files[0].name == entry.fallback:

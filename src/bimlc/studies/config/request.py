@@ -5,20 +5,12 @@ from pathlib import Path
 
 from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.errors import ConfigError
+from bimlc.evaluation.methods import defined_methods
 from bimlc.evaluation.metrics.table import USUAL_METRICS
-from bimlc.files import digest
-from bimlc.studies.config.loading import (
-    Settings,
-    dataset_names,
-    defined_methods,
-    defined_studies,
-    load_config,
-    merge,
-    require_known,
-)
+from bimlc.files import digest, slug
+from bimlc.settings import Settings, merge, require_known, shipped_settings
+from bimlc.studies.config.loading import check_study, defined_studies, load_config, paper_studies
 from bimlc.studies.config.sections import Config, OwnData, Study
-from bimlc.studies.config.slices import slice_study
-from bimlc.studies.workspace import slug
 
 _ANY_TITLE = "Multi-label methods compared"
 
@@ -44,18 +36,14 @@ def settle(request: Request) -> Config:
             name += " (yours)"
         settings = merge(settings, {"datasets": {name: request.file.model_dump()}})
         datasets = [*(datasets or []), name]
-    config, shipped = load_config(settings), load_config({})
-    require_known(datasets or [], dataset_names(config), "data set")
+    config = load_config(settings)
+    require_known(datasets or [], config.dataset_names, "data set")
     require_known(methods or [], config.methods, "method")
 
-    joining = _joining(config, shipped, settings)
-    studies = {}
-    bases = _bases(request, config, shipped, datasets)
+    joining, bases, studies = _joining(config, settings), _bases(request, config, datasets), {}
     for base, chosen in bases:
         whole = config.studies[base]
-        study = slice_study(
-            whole, chosen, methods or list(dict.fromkeys(whole.all_methods + joining))
-        )
+        study = whole.sliced(chosen, methods or list(dict.fromkeys(whole.all_methods + joining)))
         if not study.datasets or not study.all_methods:
             raise ConfigError(f"The study {base!r} lacks data or methods. Name some.")
         changes = _changes(request, config, study, base)
@@ -65,35 +53,29 @@ def settle(request: Request) -> Config:
             parts += [f"{key}-{value}".lower() for key, value in changes["protocol"].items()]
         if (name := _study_name(parts, config, base)) not in config.studies:
             changes["title"] = f"{study.title or _ANY_TITLE}: {', '.join(study.datasets)}"
-        studies[name] = merge(study.model_dump(), changes)
-    kept = {
-        name: study for name, study in settings.get("studies", {}).items() if name not in studies
-    }
-    return load_config(settings | {"default_studies": list(studies), "studies": kept | studies})
+        studies[name] = Study.of(
+            merge(study.model_dump(), changes | {"overrides": study.overrides})
+        )
+        check_study(studies[name], config)
+    return config.model_copy(update={"default_studies": list(studies), "studies": studies})
 
 
-def _joining(config: Config, shipped: Config, settings: Settings) -> list[str]:
+def _joining(config: Config, settings: Settings) -> list[str]:
     """The user's own methods that are in no study of theirs, and in no paper's."""
-    studies = [config.studies[name] for name in settings.get("studies", {})]
-    studies += [study for study in shipped.studies.values() if study.paper]
+    studies = (config.studies[name] for name in (*settings.get("studies", {}), *paper_studies()))
     own = defined_methods(settings) - {name for study in studies for name in study.all_methods}
     return [name for name in config.methods if name in own]
 
 
 def _bases(
-    request: Request, config: Config, shipped: Config, datasets: list[str] | None
+    request: Request, config: Config, datasets: list[str] | None
 ) -> list[tuple[str, list[str] | None]]:
     """The studies to start from, each with the data sets that replace its own."""
     if request.study:
         require_known([request.study], config.studies, "study")
         return [(request.study, datasets)]
-    reserved = {name for name, study in shipped.studies.items() if study.paper}
-    own = defined_studies(request.settings) - reserved - {config.templates.for_own_data}
-    new_studies = [
-        name
-        for name in request.settings.get("studies", {})
-        if name in own or name in catalogue() or name not in shipped.studies
-    ]
+    changed = shipped_settings()["studies"].keys() - defined_studies(request.settings)
+    new_studies = [name for name in request.settings.get("studies", {}) if name not in changed]
     if not request.file and (named := request.settings.get("default_studies") or new_studies):
         return [(name, datasets) for name in named]
     templates = config.templates

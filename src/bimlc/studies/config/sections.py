@@ -2,47 +2,25 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    StrictBool,
-    StrictInt,
-    WrapValidator,
-    model_validator,
-)
+from pydantic import Field, StrictBool, StrictInt, model_validator
 
+from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.datasets.formats.locations import format_suffix
 from bimlc.datasets.options import ReadOptions
-from bimlc.evaluation.importing import Pickled
-from bimlc.evaluation.metrics.metric import Metric
-from bimlc.evaluation.metrics.table import METRICS, USUAL_METRICS
+from bimlc.evaluation.methods import Definitions, FilledGrid, Method
+from bimlc.evaluation.metrics.table import USUAL_METRICS
 from bimlc.evaluation.recipe import grid_points
-from bimlc.names import ColumnRole
+from bimlc.names import DEFAULT_METRIC, ColumnRole
+from bimlc.settings import Count, Names, Section
+
+if TYPE_CHECKING:
+    from bimlc.datasets.columns.schema import Schema
+    from bimlc.datasets.dataset import Dataset
 
 Share = Annotated[float, Field(gt=0, lt=1)]
 Rate = Annotated[float, Field(ge=0, le=1)]
-Count = Annotated[StrictInt, Field(gt=0)]
-FilledGrid = dict[str, Annotated[list[Any], Field(min_length=1)]]
-ImportPath = Annotated[
-    str, WrapValidator(lambda v, plain: v if isinstance(v, Pickled) else plain(v))
-]
-
-
-def _distinct(names: list[str]) -> list[str]:
-    if twice := [name for name in names if names.count(name) > 1]:
-        raise ValueError(f"{twice[0]!r} is listed twice")
-    return names
-
-
-Names = Annotated[list[str], AfterValidator(_distinct)]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
 
 
 class OwnData(Section):
@@ -57,9 +35,17 @@ class OwnData(Section):
     group: str | None = None
     time: str | None = None
 
-    @property
-    def options(self) -> ReadOptions:
-        return ReadOptions(**self.model_dump(exclude={"path", "test_path"}))
+    def read(self, allow_missing: bool) -> "tuple[Dataset, Schema]":
+        from bimlc.datasets.read import read_with_schema  # slow to import
+
+        options = ReadOptions(**self.model_dump(exclude={"path", "test_path"}))
+        later = [self.test_path] if self.test_path else []
+        data, schema = read_with_schema(self.path, options, later, allow_missing)
+        if data.texts:
+            from bimlc.evaluation.tf_idf import text_notices
+
+            data.notices.extend(text_notices(data))
+        return data, schema
 
     def holds_split(self) -> bool:
         """Whether the file itself has training and test rows."""
@@ -68,52 +54,6 @@ class OwnData(Section):
         from bimlc.datasets.formats.matlab import holds_split  # slow to import
 
         return holds_split(Path(self.path))
-
-
-class OwnMetric(Section):
-    function: ImportPath
-    needs: Literal["labels", "scores"] = "labels"
-    better: Literal["higher", "lower"]
-    label: str | None = None
-    percent: bool = False
-
-
-def metric_table(own: dict[str, OwnMetric]) -> dict[str, Metric]:
-    return METRICS | {
-        name: Metric(name, m.label or name, m.needs, m.function, m.better, m.percent)
-        for name, m in own.items()
-    }
-
-
-class Variation(Section):
-    params: dict[str, Any] = {}
-    grid: FilledGrid | None = None
-
-
-class Method(Section):
-    estimator: ImportPath = ""
-    predictions: str | None = None  # a folder of scores that were computed elsewhere
-    threshold: Annotated[float, Field(allow_inf_nan=False)] = 0
-    label: str | None = None
-    latex: str | None = None
-    note: str | None = None
-    params: dict[str, Any] = {}
-    grid: FilledGrid = {}
-    at_most: dict[str, Literal["features", "labels"]] = {}
-    per_dataset: dict[str, Variation] = {}
-    max_rows: Count | None = None
-    has_scores: bool = True
-    shaped_by: Names = []  # the data sets on which it was developed
-
-    @model_validator(mode="after")
-    def _has_one_source(self) -> Self:
-        if bool(self.estimator) == bool(self.predictions):
-            raise ValueError("give either an `estimator` or a folder of `predictions`")
-        if self.predictions and (self.params or self.grid or self.per_dataset):
-            raise ValueError("`predictions` are not fitted here, and so take no parameters")
-        if self.estimator and self.threshold:
-            raise ValueError("a `threshold` is only for `predictions`")
-        return self
 
 
 class Protocol(Section):
@@ -131,7 +71,7 @@ class Protocol(Section):
     select_by: Names = list(USUAL_METRICS)
     scale: bool = False
     impute: bool = False
-    splits_per_job: Count | dict[str, Count] | None = None  # or by data set
+    splits_per_job: Count | None = None
     keep_predictions: bool = True
     tune_thresholds: bool = False
     training_share: Annotated[float, Field(gt=0, le=1)] = 1
@@ -164,9 +104,8 @@ class Sweep(Section):
     grid: FilledGrid | None = None
     first_splits: Count | None = None
     select_by: Names | None = None
-    splits_per_job: Count | None = None
     max_seconds: Count | None = None
-    unit_rows: bool = False
+    unit_rows: bool | None = None  # in the place of its methods' own
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
@@ -205,6 +144,9 @@ class PaperTable(Section):
     width: Annotated[float, Field(ge=150)] = 345  # in points; the text of a plain article
 
 
+_ALWAYS_STORED = {"title", "protocol", "sweeps", "rank_by", "compare_to", "paper", "from_reference"}
+
+
 class Study(Section):
     title: str | None = None
     datasets: Names = []
@@ -212,13 +154,25 @@ class Study(Section):
     protocol: Protocol = Protocol()
     sweeps: list[Sweep] = []
     metrics: Names = list(USUAL_METRICS)
-    rank_by: str = "micro_f1"
+    rank_by: str = DEFAULT_METRIC
     one_model: bool = False
     compare_to: str | None = None
     paper: str | None = None
     from_reference: Names = []
     tests: Tests = Tests()
     tables: dict[Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")], PaperTable] = {}
+    # A config has the changes. Once it is loaded, this has the changed methods, whole.
+    overrides: dict[str, Method] = Field({}, exclude=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_results_stored_it(cls, study: Any) -> Any:
+        """Formats 1 and 2 wrote every key, and could batch by data set and by sweep."""
+        if not (isinstance(study, dict) and study.keys() >= _ALWAYS_STORED):
+            return study
+        sweeps = [{k: v for k, v in s.items() if k != "splits_per_job"} for s in study["sweeps"]]
+        protocol = {k: v for k, v in study["protocol"].items() if not isinstance(v, dict)}
+        return study | {"sweeps": sweeps, "protocol": protocol}
 
     @property
     def all_metrics(self) -> list[str]:
@@ -231,6 +185,21 @@ class Study(Section):
         swept = [method for sweep in self.sweeps for method in sweep.methods]
         return list(dict.fromkeys(self.methods + swept))
 
+    def sliced(self, datasets: list[str] | None = None, methods: list[str] | None = None) -> Self:
+        """A method that it only sweeps stays swept; one that is new to it gets a plain run."""
+        wanted = self.all_methods if methods is None else methods
+        only_swept = set(self.all_methods) - set(self.methods)
+        sweeps = [
+            sweep.model_copy(update={"methods": [name for name in sweep.methods if name in wanted]})
+            for sweep in self.sweeps
+        ]
+        changes = {
+            "datasets": self.datasets if datasets is None else datasets,
+            "methods": [name for name in wanted if name not in only_swept],
+            "sweeps": [sweep for sweep in sweeps if sweep.methods],
+        }
+        return self.model_copy(update=changes)
+
 
 class Templates(Section):
     """What a run starts from if it names no study."""
@@ -240,11 +209,13 @@ class Templates(Section):
     dataset: str
 
 
-class Config(Section):
+class Config(Definitions):
     default_studies: Names
     templates: Templates
     mirror: str | None
     datasets: dict[str, OwnData]
-    metrics: dict[str, OwnMetric]
-    methods: dict[str, Method]
     studies: dict[str, Study]
+
+    @property
+    def dataset_names(self) -> list[str]:
+        return list(catalogue() | self.datasets)

@@ -1,1 +1,1 @@
-"""From a study to its cells, and from the cells that are missing to batches."""
+"""From a study to its cells, and from those to the jobs that the workflow runs."""

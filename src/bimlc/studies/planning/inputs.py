@@ -1,4 +1,4 @@
-"""A study's data sets: what identifies each, and how it is read once for all its cells."""
+"""What identifies each of a study's data sets."""
 
 from pathlib import Path
 
@@ -6,14 +6,15 @@ from bimlc.archives import is_whole, load_header
 from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.datasets.formats.locations import data_files
 from bimlc.errors import DatasetError
-from bimlc.files import digest, file_digest, source_digest
-from bimlc.studies.config.sections import OwnData
-from bimlc.studies.planning.cells import Input, Origin
-from bimlc.studies.workspace import PACKAGE, PREPARED, Workspace, slug
+from bimlc.files import digest, file_digest, slug, source_digest
+from bimlc.places import PACKAGE
+from bimlc.studies.config.sections import OwnData, Protocol
+from bimlc.studies.store.cells import Input, Origin
+from bimlc.studies.workspace import PREPARED, Workspace
 
 
 def public_input(name: str) -> Input:
-    """Known without a download. Its data are prepared when a cell needs them."""
+    """Known without a download."""
     entry = catalogue()[name]
     identity = entry.content or digest([source.checksum for source in entry.sources])
     reading = None if entry.content else source_digest(PACKAGE / "datasets/catalogue")
@@ -21,24 +22,24 @@ def public_input(name: str) -> Input:
     return Input(name, identity, path, tuple(entry.shape), entry.has_text)
 
 
-def own_input(name: str, own: OwnData, allow_missing: bool, workspace: Workspace) -> Input:
-    """Read now, and known by what was read: another name, format or reader refits nothing."""
+def own_input(name: str, own: OwnData, protocol: Protocol, workspace: Workspace) -> Input:
+    """Known by what is read from it: another name, format or reader refits nothing."""
     contents = _file_digests(own)
-    options = own.model_dump(exclude={"path", "test_path"}), allow_missing
+    options = own.model_dump(exclude={"path", "test_path"}), protocol.impute
     suffixes = [Path(path).suffixes for path in (own.path, own.test_path) if path]
     path = _prepared_path(name, contents, options, suffixes, source_digest(PACKAGE / "datasets"))
-    if not is_whole(workspace.root / path):
-        from bimlc.studies.planning.preparation import prepare_own  # slow to import
+    if is_whole(workspace.root / path):
+        header = load_header(workspace.root / path)
+    else:
+        from bimlc.datasets.dataset import header_of  # slow to import
 
-        prepare_own(own, allow_missing, workspace.root / path)
-        if _file_digests(own) != contents:
-            (workspace.root / path).unlink()
-            raise DatasetError(f"{own.path} changed while it was read. Run the command again.")
-    header = load_header(workspace.root / path)
+        header = header_of(own.read(protocol.impute)[0])
+    notices = header["notices"]
+    if header["n_train"] is not None and protocol.splits != "predefined":
+        notices.append("The split that the file holds is not used.")
+    known = name, header["digest"], path, tuple(header["shape"]), bool(header["texts"])
     origin = Origin(str(Path(own.path).resolve()), contents[0])
-    return Input(
-        name, header["digest"], path, tuple(header["shape"]), bool(header["texts"]), origin
-    )
+    return Input(*known, own, origin, protocol.impute, tuple(notices))
 
 
 def _file_digests(own: OwnData) -> list[str]:

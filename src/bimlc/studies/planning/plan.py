@@ -1,32 +1,25 @@
 """Turn a study into series of cells."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from pydantic import ValidationError
 
 from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.errors import ConfigError
-from bimlc.evaluation.recipe import Grid, Params, Recipe, SplitRule
-from bimlc.studies.config.import_paths import checkouts_of, estimator_paths
+from bimlc.evaluation.importing import checkouts_of, estimator_paths
+from bimlc.evaluation.methods import Method, OwnMetric, metric_table
+from bimlc.evaluation.recipe import Params, SplitRule
 from bimlc.studies.config.loading import shows_tuned
-from bimlc.studies.config.sections import (
-    SWEPT_PROTOCOL,
-    Config,
-    Method,
-    OwnData,
-    OwnMetric,
-    Protocol,
-    Study,
-    Sweep,
-    Variation,
-    metric_table,
-)
-from bimlc.studies.planning.cells import Elsewhere, Input, Series, Task
+from bimlc.studies.config.sections import SWEPT_PROTOCOL, Config, Protocol, Study, Sweep
 from bimlc.studies.planning.inputs import own_input, public_input
-from bimlc.studies.planning.reference import Loans, find_loans
-from bimlc.studies.workspace import Workspace
+from bimlc.studies.planning.loans import Loans, find_loans
+from bimlc.studies.store.cells import Elsewhere, Input, Series, Task
+from bimlc.studies.workspace import RESULTS, Workspace
+
+_STEPS = {"impute", *SWEPT_PROTOCOL}  # the fields that a protocol gives to a recipe
 
 
 @dataclass(frozen=True)
@@ -34,13 +27,15 @@ class Plan:
     name: str
     study: Study
     methods: dict[str, Method]
-    own_data: dict[str, OwnData]
     own_metrics: dict[str, OwnMetric]
-    shows_tuned: bool
     series: list[Series]
     loans: Loans
     workspace: Workspace
     stopped_after: float | None = None  # the run's minutes, if they ran out
+
+    @property
+    def folder(self) -> Path:
+        return self.workspace.root / RESULTS / self.name
 
     @property
     def tasks(self) -> list[Task]:
@@ -69,30 +64,9 @@ def make_plan(config: Config, name: str, workspace: Workspace) -> Plan:
         if count > 1:
             raise ConfigError(f"The study runs {method} twice on {dataset} with {setting!r}.")
 
-    methods = {one.method: config.methods[one.method] for one in series}
+    methods = {one.method: (config.methods | study.overrides)[one.method] for one in series}
     loans = find_loans(study, series, shows_tuned(study))
-    own_data = {name: own for name, own in config.datasets.items() if name in study.datasets}
-    return Plan(
-        name, study, methods, own_data, own_metrics, shows_tuned(study), series, loans, workspace
-    )
-
-
-def make_recipe(
-    method: Method,
-    dataset: str,
-    protocol: Protocol,
-    other_grid: Grid | None = None,
-    swept: Collection[str] = (),
-) -> Recipe:
-    """A parameter that is fixed or swept leaves the grid."""
-    variation = method.per_dataset.get(dataset, Variation())
-    params = method.params | variation.params
-    grid = next(grid for grid in (other_grid, variation.grid, method.grid) if grid is not None)
-    grid = {name: values for name, values in grid.items() if name not in {*params, *swept}}
-    at_most: dict[str, str] = {name: size for name, size in method.at_most.items() if name in grid}
-    shared = {field.name for field in fields(Recipe)} - {"search_seconds"}
-    steps = protocol.model_dump(include=shared)
-    return Recipe(method.estimator, params, grid, at_most, **steps)
+    return Plan(name, study, methods, own_metrics, series, loans, workspace)
 
 
 def make_split_rule(protocol: Protocol, n_rows: int) -> SplitRule:
@@ -114,7 +88,7 @@ def make_split_rule(protocol: Protocol, n_rows: int) -> SplitRule:
 
 def _rule_for(data: Input, protocol: Protocol) -> SplitRule:
     n_rows = data.shape[0]
-    published = () if data.origin else catalogue()[data.name].test_rows
+    published = () if data.own else catalogue()[data.name].test_rows
     if protocol.splits != "predefined" and n_rows > (protocol.one_split_above or n_rows):
         one = {"splits": "predefined" if published else "repeated", "n_splits": 1, "n_repeats": 1}
         protocol = protocol.model_copy(update=one)
@@ -134,22 +108,22 @@ def _input(config: Config, study: str, dataset: str, workspace: Workspace) -> In
             f"In the study {study!r}, `splits: predefined` and a `test_path` for {dataset!r} "
             "need each other, unless a .mat file holds the split. Give both, or neither."
         )
-    return own_input(dataset, own, protocol.impute, workspace)
+    return own_input(dataset, own, protocol, workspace)
 
 
 def _series(config: Config, study: Study, sweep: Sweep, data: Input, name: str) -> Iterator[Series]:
-    method, metrics = config.methods[name], metric_table(config.metrics)
+    method, metrics = (config.methods | study.overrides)[name], metric_table(config.metrics)
     for setting, changes in sweep.points():
         swept = {key: value for key, value in changes.items() if key not in SWEPT_PROTOCOL}
         protocol = _changed(study.protocol, {k: v for k, v in changes.items() if k not in swept})
         rule = _rule_for(data, protocol)
-        n_folds, batch = (
-            rule.n_splits * rule.n_repeats,
-            sweep.splits_per_job or protocol.splits_per_job,
-        )
+        n_folds = rule.n_splits * rule.n_repeats
+        # A swept `scale` would change nothing beside the method's own scaling.
+        unit_rows = method.unit_rows and "scale" not in changes
         recipe = replace(
-            make_recipe(method, data.name, protocol, sweep.grid, swept),
-            unit_rows=sweep.unit_rows,
+            method.recipe(data.name, sweep.grid, swept),
+            **protocol.model_dump(include=_STEPS),
+            unit_rows=unit_rows if sweep.unit_rows is None else sweep.unit_rows,
             search_seconds=protocol.search_seconds and protocol.search_seconds / n_folds,
         )
         select_by = protocol.select_by if sweep.select_by is None else sweep.select_by
@@ -172,7 +146,7 @@ def _series(config: Config, study: Study, sweep: Sweep, data: Input, name: str) 
             else None,
             scored_at_once=None if protocol.keep_predictions else study.metrics,
             max_seconds=sweep.max_seconds,
-            folds_a_batch=batch.get(data.name) if isinstance(batch, dict) else batch,
+            folds_a_batch=protocol.splits_per_job,
         )
 
 

@@ -7,11 +7,12 @@ from typing import Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from bimlc.errors import UserError
+from bimlc.evaluation.methods import Method, OwnMetric
 from bimlc.files import write_text
-from bimlc.studies.config.sections import Method, OwnData, OwnMetric, Study
-from bimlc.studies.planning.cells import Origin
+from bimlc.studies.config.sections import OwnData, Study
+from bimlc.studies.store.cells import Origin
 
-FORMAT = 2
+FORMAT = 3
 TUNED = "thresholds=tuned"  # the setting of scores with tuned thresholds
 
 
@@ -77,6 +78,7 @@ class About(BaseModel):
     not_borrowed: dict[str, str] = {}  # a method → why the reference could not lend it
     provenance: dict[str, list[str]] = {}
     series: list[SeriesRecord] = []  # none in format 1
+    n_rows: tuple[int, int] | None = None  # of scores.csv and fits.csv; from format 3 on
 
     @property
     def failures(self) -> list[Hole]:
@@ -108,7 +110,7 @@ def save_about(folder: Path, about: About) -> None:
 
 
 def load_about(folder: Path) -> About:
-    """Format 1 lacks only fields that have a default."""
+    """Earlier formats lack only fields that have a default."""
     try:
         fields = json.loads((folder / "study.json").read_bytes())
         if fields["format"] > FORMAT:
@@ -116,5 +118,5 @@ def load_about(folder: Path) -> About:
         return About.model_validate(fields)
     except FileNotFoundError:
         raise UserError(f"{folder} holds no study's results: it has no study.json.") from None
-    except (ValueError, ValidationError, KeyError, TypeError) as error:
+    except (ValueError, ValidationError, KeyError, TypeError, AttributeError) as error:
         raise UserError(f"{folder / 'study.json'} is damaged. Run the study again.") from error

@@ -17,7 +17,6 @@ from bimlc.evaluation.folds import Folds, Role
 from bimlc.evaluation.predictions import Predictions
 from bimlc.studies.config.loading import load_config
 from bimlc.studies.config.sections import OwnData
-from bimlc.studies.planning.preparation import read_own
 from bimlc.studies.results.about import TUNED
 from bimlc.studies.workspace import DOWNLOADS, PLANS
 
@@ -75,7 +74,7 @@ def _data_and_folds(root: Path, run: Run) -> tuple[Dataset, Folds]:
         data = load_dataset(root / source["path"])
     elif own := source["own"]:
         paths = {key: str(root / own[key]) for key in ("path", "test_path") if own[key]}
-        data, _ = read_own(OwnData(**own | paths), source["allow_missing"])
+        data, _ = OwnData(**own | paths).read(source["allow_missing"])
         if content_digest(data) != load_header(path)["content"]:
             raise UserError(f"{own['path']} has changed since the study ran. Run it again.")
     else:

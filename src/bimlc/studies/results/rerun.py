@@ -6,7 +6,7 @@ import yaml
 
 from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.evaluation.importing import Pickled
-from bimlc.studies.config.sections import Method
+from bimlc.evaluation.methods import Method
 from bimlc.studies.results.about import About
 
 
@@ -47,7 +47,6 @@ def _settings(about: About) -> dict[str, Any]:
     for method in methods.values():
         method["per_dataset"] = known(method["per_dataset"], datasets)
     study = about.study.model_dump()
-    study["protocol"]["splits_per_job"] = known(study["protocol"]["splits_per_job"], datasets)
     for part in (study, *study["sweeps"], *study["tables"].values()):
         for key, among in (
             ("methods", methods),

@@ -10,19 +10,20 @@ import numpy as np
 import pandas as pd
 
 from bimlc.errors import UserError
+from bimlc.evaluation.methods import metric_table
 from bimlc.evaluation.metrics.counts import Counts
 from bimlc.evaluation.metrics.metric import Metric
+from bimlc.evaluation.metrics.table import USUAL_METRICS
 from bimlc.evaluation.predictions import Predictions
 from bimlc.evaluation.review import label_table
-from bimlc.studies.config.loading import require_known
-from bimlc.studies.config.sections import Study, is_experiment, metric_table
+from bimlc.names import DEFAULT_METRIC
+from bimlc.places import REFERENCE, reference_folders
+from bimlc.settings import require_known
+from bimlc.studies.config.sections import Study, is_experiment
 from bimlc.studies.results.about import TUNED, About, Hole, load_about, save_about
 from bimlc.studies.results.collapses import Collapse, find_collapses
-from bimlc.studies.results.frames import read_frame, write_frame
+from bimlc.studies.results.frames import KEY, read_frame, write_frame
 from bimlc.studies.results.retrieval import label_names, stored_predictions
-from bimlc.studies.workspace import REFERENCE
-
-_USUAL_SELECTOR = Study().rank_by
 
 
 @dataclass(repr=False)
@@ -203,7 +204,7 @@ class Results:
         return "" if is_plain and setting == self.main_settings[0] else setting
 
     def _selector(self, metric: str, selectors: list[str]) -> str:
-        preferred = metric, self.study.rank_by, _USUAL_SELECTOR, *sorted(selectors)
+        preferred = metric, self.study.rank_by, DEFAULT_METRIC, *sorted(selectors)
         return next(selector for selector in preferred if selector in selectors)
 
     def _known_setting(self, setting: str | None) -> str:
@@ -250,7 +251,7 @@ def load_results(study: str | PathLike[str]) -> Results:
     """Open a study's folder, such as "results/yeast", or a shipped study by its name."""
     folder = Path(study).expanduser()
     if not (folder / "study.json").exists() and len(folder.parts) == 1:
-        shipped = sorted(file.parent.name for file in REFERENCE.glob("*/study.json"))
+        shipped = [reference.name for reference in reference_folders()]
         if folder.name not in shipped:
             raise UserError(
                 f"There are no results at {study}. Give a study's folder, such as "
@@ -259,10 +260,24 @@ def load_results(study: str | PathLike[str]) -> Results:
         folder = REFERENCE / folder.name
     about = load_about(folder)
     scores, fits = (read_frame(folder / name) for name in ("scores.csv", "fits.csv"))
+    if not _are_whole(about, scores, fits):
+        raise UserError(
+            f"scores.csv or fits.csv in {folder} has lost or gained rows. Run the study again, "
+            "which fits nothing that is stored."
+        )
     return Results(about, scores, fits, folder.resolve())
+
+
+def _are_whole(about: About, scores: pd.DataFrame, fits: pd.DataFrame) -> bool:
+    if about.n_rows:
+        return about.n_rows == (len(scores), len(fits))
+    always_defined = set(USUAL_METRICS) & set(about.study.metrics)
+    n_scored = len(scores[KEY].drop_duplicates())
+    return {n_scored, *((scores["metric"] == m).sum() for m in always_defined)} == {len(fits)}
 
 
 def save_results(folder: Path, results: Results) -> None:
     write_frame(folder / "scores.csv", results.scores)
     write_frame(folder / "fits.csv", results.fits)
-    save_about(folder, results.about)
+    n_rows = len(results.scores), len(results.fits)
+    save_about(folder, results.about.model_copy(update={"n_rows": n_rows}))

@@ -5,10 +5,11 @@ from pathlib import Path
 from bimlc.archives import is_whole
 from bimlc.errors import UserError
 from bimlc.evaluation.predictions import Predictions
-from bimlc.studies.execution.cell_file import load_outcome, load_receipt
-from bimlc.studies.planning.cells import cell_name
+from bimlc.places import REFERENCE
 from bimlc.studies.results.about import TUNED, About
-from bimlc.studies.workspace import REFERENCE, STORE
+from bimlc.studies.store.cell_file import load_outcome, load_receipt
+from bimlc.studies.store.cells import cell_name
+from bimlc.studies.workspace import STORE
 
 
 def stored_predictions(

@@ -1,0 +1,96 @@
+"""`bimlc fit`, `predict` and `evaluate`. They call `fit_model` and `Model`, and nothing below."""
+
+import warnings
+from argparse import Namespace
+from datetime import datetime
+from pathlib import Path
+
+import bimlc
+from bimlc.commands.options import given, labels, names, reading
+from bimlc.datasets.formats.locations import plain_name
+from bimlc.errors import ConfigError, Notice
+from bimlc.files import updating
+from bimlc.plain_text import one_line
+
+_DECIDING = "precision", "top_k", "at_least_one", "encoding", "header"
+
+
+def fit(arguments: Namespace) -> None:
+    output = _output_file(arguments, ".bimlc")
+    options = given(arguments, "method", "metric", "scale", "impute", "seed", "config")
+    model = bimlc.fit_model(
+        arguments.file, thresholds=not arguments.no_thresholds, **options, **reading(arguments)
+    )
+    replaced = _replacement_notices(output)
+    model.save(output)
+    print(*map(one_line, [*model.summary, *replaced, f"Saved {output}"]), sep="\n")
+
+
+def predict(arguments: Namespace) -> None:
+    output = _output_file(arguments, "-predictions.csv")
+    model, replaced = (
+        bimlc.load_model(arguments.model, arguments.config),
+        _replacement_notices(output),
+    )
+    options = given(arguments, "probabilities", *_DECIDING)
+    n_rows = model.write_predictions(
+        arguments.file, output, keep=names(arguments.keep) or [], **options
+    )
+    print(*map(one_line, [*replaced, f"Wrote {n_rows:,} rows to {output}"]), sep="\n")
+
+
+def evaluate(arguments: Namespace) -> None:
+    # Not at the top, since `predict` needs no report.
+    from bimlc.reporting.document import Part
+    from bimlc.reporting.render import write_report
+    from bimlc.reporting.review_part import metrics_part, review_part
+    from bimlc.reporting.summary import terminal_text
+
+    output = _output(arguments, "-evaluation")
+    if output.is_file() or (output / "study.json").exists():
+        raise ConfigError(f"{output} is a file, or holds a study. Name another with --output.")
+    model = bimlc.load_model(arguments.model, arguments.config)
+    options = given(arguments, "tag_separator", *_DECIDING)
+    with warnings.catch_warnings(action="ignore", category=Notice):  # the report has them
+        review = model.evaluate(arguments.file, labels(arguments), **options)
+    findings = [f"Labels were chosen {_rule(arguments)}.", *review.notices]
+    if review.calibration.empty:
+        findings.append("This model was saved without a calibration. Fit it again for the plot.")
+    report = Part(findings) + metrics_part(review, model.metric_table) + review_part(review)
+    title = f"{arguments.model.name} ({model.method}) on {arguments.file.name}"
+    replaced = _replacement_notices(output / "report.html")
+    with updating(output, "evaluate") as staged:
+        write_report(title, report, staged)
+    print(terminal_text(report, output), *map(one_line, replaced), sep="\n")
+
+
+def _rule(arguments: Namespace) -> str:
+    parts = []
+    if arguments.precision:
+        parts.append(f"for a precision of {arguments.precision:g}")
+    if arguments.top_k:
+        parts.append(f"from each row's {arguments.top_k} likeliest")
+    rule = ", ".join(parts) or "by the model's own thresholds"
+    return f"{rule}, with at least one a row" if arguments.at_least_one else rule
+
+
+def _output(arguments: Namespace, ending: str) -> Path:
+    """The given path or, by default, the data file's stem with `ending`."""
+    return arguments.output or Path(Path(plain_name(arguments.file)).stem + ending)
+
+
+def _output_file(arguments: Namespace, ending: str) -> Path:
+    output = _output(arguments, ending)
+    inputs = (getattr(arguments, name, None) for name in ("file", "model", "config"))
+    if output.is_dir() or any(path and path.resolve() == output.resolve() for path in inputs):
+        raise ConfigError(f"{output} is a folder or an input. Name another file with --output.")
+    return output
+
+
+def _replacement_notices(output: Path) -> list[str]:
+    """Ask before writing, and print once the new file is in place."""
+    if not output.is_file():
+        return []
+    status = output.stat()
+    written = datetime.fromtimestamp(status.st_mtime)
+    return [f"Replaced the {output} of {written:%Y-%m-%d %H:%M} ({status.st_size:,} bytes)."]

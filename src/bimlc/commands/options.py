@@ -1,0 +1,33 @@
+"""Options that several commands share, as the library takes them."""
+
+from argparse import Namespace
+from typing import Any
+
+from bimlc.datasets.formats.locations import names_a_label_file
+
+
+def names(words: list[str] | None) -> list[str] | None:
+    """`a b` or `a,b`."""
+    if words and len(words) == 1:
+        return [name.strip() for name in words[0].split(",") if name.strip()]
+    return words
+
+
+def labels(arguments: Namespace) -> Any:
+    words = arguments.labels or []
+    if len(words) == 1 and words[0].isdecimal():
+        return int(words[0])
+    if len(words) == 1 and names_a_label_file(words[0]):
+        return words[0]
+    return names(arguments.labels)
+
+
+def given(arguments: Namespace, *keys: str) -> dict[str, Any]:
+    return {key: value for key in keys if (value := getattr(arguments, key)) is not None}
+
+
+def reading(arguments: Namespace) -> dict[str, Any]:
+    """Those that say how to read a file, and were given."""
+    plain = "encoding", "header", "tag_separator", "min_label_rows", "group", "time"
+    options = {"labels": labels(arguments), "columns": dict(arguments.column) or None}
+    return given(Namespace(**options), *options) | given(arguments, *plain)

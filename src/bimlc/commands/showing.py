@@ -1,0 +1,83 @@
+"""`bimlc describe` and `list`: what the reader makes of a file, and the names to choose from."""
+
+from argparse import Namespace
+from math import prod
+
+import numpy as np
+from scipy import sparse
+
+from bimlc.commands.options import reading
+from bimlc.datasets.catalogue.public_sets import catalogue
+from bimlc.datasets.formats.raw_table import some
+from bimlc.evaluation.methods import metric_table
+from bimlc.plain_text import one_line
+from bimlc.reporting.document import Row, Table
+from bimlc.reporting.formats import to_text
+from bimlc.settings import read_settings
+from bimlc.studies.config.loading import load_config
+from bimlc.studies.config.sections import OwnData
+
+_RARE_BELOW = 5  # so that one of five folds must lack the label
+
+
+def describe(arguments: Namespace) -> None:
+    data, schema = OwnData(path=str(arguments.file), **reading(arguments)).read(allow_missing=True)
+    counts, per_row = data.Y.sum(axis=0), data.Y.sum(axis=1)
+    rare = [name for name, n in zip(data.label_names, counts, strict=True) if n < _RARE_BELOW]
+    n_missing = int(np.isnan(data.X.data if sparse.issparse(data.X) else data.X).sum())
+    facts = {
+        "Rows": f"{len(data.Y):,}",
+        "  for training": f"{data.n_train:,}, by the file's own split" if data.n_train else "",
+        "  in groups": "" if data.groups is None else f"{len(set(data.groups)):,}",
+        "  at distinct times": "" if data.times is None else f"{len(set(data.times)):,}",
+        "Features": f"{data.X.shape[1]:,}{' (sparse)' if sparse.issparse(data.X) else ''}",
+        "  numbers": some(name for name in schema.features if name not in schema.categories),
+        "  one-hot coded": some(schema.categories),
+        "Text, for TF-IDF": some(schema.texts),
+        "Missing values": f"{n_missing:,}; --impute fills them in" if n_missing else "",
+        "Labels": f"{len(counts):,}: {some(data.label_names)}",
+        "Cardinality": f"{per_row.mean():.2f} labels a row",
+        "Rows without labels": f"{np.sum(per_row == 0):,}",
+        f"Rare (under {_RARE_BELOW} rows)": f"{len(rare):,}, all kept: {some(rare)}"
+        if rare
+        else "0",
+    }
+    lines = [f"{name:<22}{value}" for name, value in facts.items() if value] + data.notices
+    print(*map(one_line, lines), sep="\n")
+
+
+def list_names(arguments: Namespace) -> None:
+    config = load_config(read_settings(arguments.config) if arguments.config else {})
+    studies: list[Row] = [
+        [name, study.title or ""]
+        for name, study in config.studies.items()
+        if study.datasets and name not in catalogue()
+    ]
+    studies.append(["a data set's name", f"The {config.templates.for_catalogue} on that data set"])
+    datasets: list[Row] = [
+        [name, entry.domain, entry.credit, *map(str, entry.shape)]
+        for name, entry in catalogue().items()
+        if name not in config.datasets
+    ]
+    datasets += [[name, "", own.path, "", "", ""] for name, own in config.datasets.items()]
+    methods: list[Row] = [
+        [
+            name,
+            method.label or "",
+            method.predictions or method.estimator,
+            str(prod(map(len, method.grid.values()))),
+        ]
+        for name, method in config.methods.items()
+    ]
+    metrics: list[Row] = [
+        [name, metric.label, metric.needs, metric.better]
+        for name, metric in metric_table(config.metrics).items()
+    ]
+    sizes = ["Rows", "Features", "Labels"]
+    tables = [
+        Table("", "Studies", ["Name", "Title"], studies, text_columns=2),
+        Table("", "Data sets", ["Name", "Domain", "Source", *sizes], datasets, text_columns=3),
+        Table("", "Methods", ["Name", "Label", "Estimator", "Grid"], methods, text_columns=3),
+        Table("", "Metrics", ["Name", "Label", "Needs", "Better"], metrics, text_columns=4),
+    ]
+    print(*map(to_text, tables), sep="\n", end="")

@@ -1,0 +1,108 @@
+"""The methods and metrics that settings define, for studies and fitted models alike."""
+
+from collections.abc import Collection
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, WrapValidator, model_validator
+
+from bimlc.errors import ConfigError
+from bimlc.evaluation.importing import Pickled
+from bimlc.evaluation.metrics.metric import Metric
+from bimlc.evaluation.metrics.table import METRICS
+from bimlc.evaluation.recipe import Grid, Recipe
+from bimlc.settings import (
+    Count,
+    Names,
+    Section,
+    Settings,
+    all_extended,
+    laid_over,
+    merge,
+    shipped_settings,
+    whole_entries,
+    with_numbers,
+)
+
+FilledGrid = dict[str, Annotated[list[Any], Field(min_length=1)]]
+ImportPath = Annotated[
+    str, WrapValidator(lambda v, plain: v if isinstance(v, Pickled) else plain(v))
+]
+
+
+class Variation(Section):
+    params: dict[str, Any] = {}
+    grid: FilledGrid | None = None
+
+
+class Method(Section):
+    estimator: ImportPath = ""
+    predictions: str | None = None  # a folder of scores that were computed elsewhere
+    threshold: Annotated[float, Field(allow_inf_nan=False)] = 0
+    label: str | None = None
+    latex: str | None = None
+    note: str | None = None
+    unit_rows: bool = False
+    params: dict[str, Any] = {}
+    grid: FilledGrid = {}
+    at_most: dict[str, Literal["features", "labels"]] = {}
+    per_dataset: dict[str, Variation] = {}
+    max_rows: Count | None = None
+    has_scores: bool = True
+    shaped_by: Names = []  # the data sets on which it was developed
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if bool(self.estimator) == bool(self.predictions):
+            raise ValueError("give either an `estimator` or a folder of `predictions`")
+        if self.predictions and (self.params or self.grid or self.per_dataset):
+            raise ValueError("`predictions` are not fitted here, and so take no parameters")
+        if self.estimator and self.threshold:
+            raise ValueError("a `threshold` is only for `predictions`")
+        return self
+
+    def recipe(
+        self, dataset: str, other_grid: Grid | None = None, swept: Collection[str] = ()
+    ) -> Recipe:
+        """A parameter that is fixed or swept leaves the grid."""
+        variation = self.per_dataset.get(dataset, Variation())
+        params = self.params | variation.params
+        grid = next(grid for grid in (other_grid, variation.grid, self.grid) if grid is not None)
+        grid = {name: values for name, values in grid.items() if name not in {*params, *swept}}
+        caps: dict[str, str] = {name: size for name, size in self.at_most.items() if name in grid}
+        return Recipe(self.estimator, params, grid, caps, unit_rows=self.unit_rows)
+
+
+class OwnMetric(Section):
+    function: ImportPath
+    needs: Literal["labels", "scores"] = "labels"
+    better: Literal["higher", "lower"]
+    label: str | None = None
+    percent: bool = False
+
+
+class Definitions(Section):
+    metrics: dict[str, OwnMetric]
+    methods: dict[str, Method]
+
+
+def define(settings: Settings, overrides: Settings | None = None) -> Definitions:
+    """The user's over the shipped ones, as a shipped study's `overrides` have changed those."""
+    own = with_numbers({key: settings.get(key, {}) for key in Definitions.model_fields})
+    # Extended first, so that a user's change to one shipped method leaves its variants alone.
+    shipped = all_extended(merge(shipped_settings()["methods"], overrides or {}), "method")
+    methods = laid_over(shipped, own["methods"], defined_methods(settings), "method")
+    definitions = Definitions.of(own | {"methods": methods})
+    if taken := definitions.metrics.keys() & METRICS.keys():
+        raise ConfigError(f"The metric name {taken.pop()!r} is a built-in one's. Choose another.")
+    return definitions
+
+
+def defined_methods(settings: Settings) -> set[str]:
+    return whole_entries(settings.get("methods"), {"estimator"}, {"predictions"})
+
+
+def metric_table(own: dict[str, OwnMetric]) -> dict[str, Metric]:
+    return METRICS | {
+        name: Metric(name, m.label or name, m.needs, m.function, m.better, m.percent)
+        for name, m in own.items()
+    }

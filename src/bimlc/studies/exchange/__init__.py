@@ -1,1 +1,0 @@
-"""Methods that run elsewhere: folds go out as files, and scores come back as files."""

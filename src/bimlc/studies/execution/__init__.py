@@ -1,1 +1,0 @@
-"""Fit batches of cells in processes of their own, and keep the cells with their origins."""

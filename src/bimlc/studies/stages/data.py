@@ -1,0 +1,75 @@
+"""The rules `download`, `prepare` and `split`."""
+
+from pathlib import Path
+from typing import Any
+
+from bimlc.archives import is_whole, load_arrays, load_header, save_archive
+from bimlc.datasets.catalogue.public_sets import catalogue
+from bimlc.datasets.dataset import Dataset, content_digest, full_digest, load_dataset, save_dataset
+from bimlc.errors import DatasetError
+from bimlc.evaluation.folds import Folds, Role, make_folds
+from bimlc.studies.store.cells import Input, Task
+from bimlc.studies.workspace import DOWNLOADS, Workspace
+
+
+def download(source: Input, workspace: Workspace) -> None:
+    from bimlc.datasets.catalogue.download import fetch_set  # slow to import
+
+    fetch_set(catalogue()[source.name], workspace.root / DOWNLOADS, workspace.mirror)
+
+
+def prepare(source: Input, workspace: Workspace) -> None:
+    """Read a data set, and compute the features that need no training rows."""
+    if source.own:
+        data, _ = source.own.read(source.allows_missing)
+        if full_digest(data) != source.identity:
+            raise DatasetError(f"{source.own.path} changed during the run. Run the command again.")
+    else:
+        from bimlc.datasets.catalogue.public import load_public  # slow to import
+
+        data = load_public(catalogue()[source.name], workspace.root / DOWNLOADS, workspace.mirror)
+    save_dataset(workspace.root / source.path, data)
+
+
+def split(task: Task, workspace: Workspace) -> None:
+    """Make the folds, each with its inner split."""
+    folds = make_folds(data := prepared_data(task.data, workspace), task.rule)
+    header = {
+        "data_digest": load_header(workspace.root / task.data.path)["digest"],
+        "record": _describe(task.data, data, folds),
+    }
+    save_archive(workspace.root / task.folds_path, header, vars(folds))
+
+
+def prepared_data(source: Input, workspace: Workspace) -> Dataset:
+    """For a caller outside the workflow, it is prepared here if need be."""
+    if not is_whole(workspace.root / source.path):
+        prepare(source, workspace)
+    return load_dataset(workspace.root / source.path)
+
+
+def data_and_folds(task: Task, workspace: Workspace) -> tuple[Dataset, Folds]:
+    if not is_whole(workspace.root / task.folds_path):
+        split(task, workspace)
+    folds = Folds(**load_arrays(workspace.root / task.folds_path))
+    return prepared_data(task.data, workspace), folds
+
+
+def _describe(source: Input, data: Dataset, folds: Folds) -> dict[str, Any]:
+    """The fields of a `DataRecord`."""
+    Y = data.Y[:, folds.labels]
+    tests = [folds.rows_for(fold, Role.TEST) for fold in range(len(folds.roles))]
+    return dict(
+        rows=len(folds.rows),
+        features=data.X.shape[1],
+        text_columns=len(data.texts),
+        labels=len(folds.labels),
+        cardinality=Y[folds.rows].sum(axis=1).mean(),
+        test_share=(folds.roles[folds.roles != Role.UNUSED] == Role.TEST).mean(),
+        content=content_digest(data),
+        splits=folds.digest(),
+        positive_shares=[Y[test].mean() for test in tests],
+        credit=Path(source.origin.path).name if source.origin else catalogue()[source.name].credit,
+        notices=data.notices,
+        label_names=[data.label_names[label] for label in folds.labels],
+    )
