@@ -4,8 +4,8 @@ from harness import forget_peak, in_new_process, memory_bytes, show, timed
 from synthetic import dense_problem
 
 import bimlc
+from bimlc.places import SHIPPED
 from bimlc.reporting.figures.style import looks, panels, plain_log_axis, plot_style
-from bimlc.studies.workspace import SHIPPED
 
 MODELS = {
     "Bi-directional": lambda: bimlc.BiDirectionalClassifier(tol=0),

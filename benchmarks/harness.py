@@ -12,13 +12,14 @@ import psutil
 
 from bimlc.datasets.dataset import take_labels, take_rows
 from bimlc.evaluation.folds import Role
+from bimlc.places import SHIPPED
 from bimlc.reporting.document import Table
 from bimlc.reporting.formats import to_text
 from bimlc.studies.config.loading import load_config
-from bimlc.studies.execution.provenance import commit
+from bimlc.studies.machine import commit
 from bimlc.studies.planning.plan import make_plan
-from bimlc.studies.planning.preparation import prepare_task
-from bimlc.studies.workspace import SHIPPED, Workspace
+from bimlc.studies.stages.data import data_and_folds
+from bimlc.studies.workspace import Workspace
 
 COMMIT = commit("benchmarks", "tests")  # at the start, since a run is long
 CONFIG = load_config({})
@@ -34,7 +35,7 @@ def first_folds():
     """For five data sets of the replication, the rows that the first fold's grid is fitted to."""
     tasks = {task.data.name: task for task in make_plan(CONFIG, "replication", WORKSPACE).tasks}
     for name in LABEL_CODES:
-        data, folds = prepare_task(tasks[name], WORKSPACE)
+        data, folds = data_and_folds(tasks[name], WORKSPACE)
         yield name, take_rows(take_labels(data, folds.labels), folds.rows_for(0, Role.FIT))
 
 

@@ -15,7 +15,7 @@ from bimlc.models.arrays import append_ones, best_storage
 from bimlc.models.svm.labels import default_tolerance, label_signs, primal_objective
 from bimlc.studies.config.loading import load_config
 
-GRID = load_config({}).methods["br"].grid["C"]
+GRID = load_config({}).studies["replication"].overrides["br"].grid["C"]
 EVERY = {"corel5k": 4, "delicious": 16, "mirflickr": 4}  # which labels are fitted
 
 

@@ -13,13 +13,13 @@ import pandas as pd
 
 from bimlc.evaluation.fitting import FoldFitter
 from bimlc.evaluation.metrics.table import METRICS, USUAL_METRICS
-from bimlc.studies.execution.cell_file import load_outcome
-from bimlc.studies.planning.cells import Cell, Series
 from bimlc.studies.planning.plan import Plan
-from bimlc.studies.planning.preparation import prepare_task
 from bimlc.studies.results.about import TUNED
 from bimlc.studies.results.frames import KEY
 from bimlc.studies.results.results import Results
+from bimlc.studies.stages.data import data_and_folds
+from bimlc.studies.store.cell_file import load_outcome
+from bimlc.studies.store.cells import Cell, Series
 from bimlc.studies.workspace import Workspace
 
 _LARGE = ("corel5k-gist", "delicious", "mirflickr", "corel5k")
@@ -102,7 +102,7 @@ def check_refit(refit: Refit) -> list[Check]:
     place = f"{series.dataset} {series.method} fold {fold}"
     if refit.recorded.empty:
         return [Check(f"{place}, which the reference lacks", float("nan"), float("nan"), 0)]
-    data, folds = prepare_task(series.task, refit.workspace)
+    data, folds = data_and_folds(series.task, refit.workspace)
     fitter, checks = FoldFitter(replace(series.recipe, grid={}), data, folds, fold), []
     for (setting, params), rows in refit.recorded.groupby(["setting", "params"]):
         tuned = setting == TUNED

@@ -1,18 +1,19 @@
 """Keep the README, the docs and the reference's rendered files in step with its scores."""
 
 import re
+import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bimlc.files import updating, write_text
+from bimlc.files import write_text
+from bimlc.places import REFERENCE, SHIPPED, reference_folders
 from bimlc.reporting.document import Part, Table
 from bimlc.reporting.formats import markdown_text, to_markdown
-from bimlc.reporting.render import TABLE_FORMATS, compose, render
+from bimlc.reporting.render import TABLE_FORMATS, compose, write_study
 from bimlc.studies.results.results import load_results
-from bimlc.studies.workspace import REFERENCE, SHIPPED
 
 _PAGES = [SHIPPED / "README.md", *(SHIPPED / "docs").rglob("*.md")]
 _BLOCK = re.compile(r"(<!-- reference: ([\w-]+)/([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -20,13 +21,14 @@ _BLOCK = re.compile(r"(<!-- reference: ([\w-]+)/([\w-]+) -->\n).*?(<!-- end -->)
 
 def update_reference() -> None:
     """Render each study's report, with the files that a paper or a page shows; refill the pages."""
-    for folder in _studies():
-        with TemporaryDirectory() as everything, updating(folder) as staged:
-            report = render(load_results(folder), Path(everything))
-            for kind in ("tables", "figures"):
-                (staged / kind).mkdir()
+    for folder in reference_folders():
+        with TemporaryDirectory() as everything:
+            report = write_study(load_results(folder), Path(everything))
+            for earlier in folder.glob("*/*"):
+                earlier.unlink()
             for name in ("report.html", "leaderboard.html", *_kept_files(folder.name, report)):
-                (staged / name).write_bytes(Path(everything, name).read_bytes())
+                (folder / name).parent.mkdir(exist_ok=True)
+                shutil.copyfile(Path(everything, name), folder / name)
     for page, text in _pages():
         write_text(page, text)
 
@@ -42,7 +44,7 @@ def update_benchmark(table: Table) -> None:
 def outdated_files() -> list[Path]:
     """The committed files that are not what the committed scores render to."""
     texts, outdated = dict(_pages()), []
-    for folder in _studies():
+    for folder in reference_folders():
         report = _report(folder.name)
         kept = {folder / name for name in _kept_files(folder.name, report)}
         outdated += sorted(kept ^ set(folder.glob("*/*")))
@@ -51,10 +53,6 @@ def outdated_files() -> list[Path]:
                 if (path := folder / "tables" / f"{table.name}.{suffix}").exists():
                     texts[path] = to_format(table)
     return outdated + [path for path, text in texts.items() if path.read_text("utf-8") != text]
-
-
-def _studies() -> list[Path]:
-    return sorted(file.parent for file in REFERENCE.glob("*/study.json"))
 
 
 def _kept_files(study: str, report: Part) -> set[str]:

@@ -6,25 +6,23 @@ from dataclasses import replace
 from pages import update_reference
 
 from bimlc.errors import UserError, plain_errors
-from bimlc.studies.config.loading import Settings, load_config
-from bimlc.studies.config.request import Request, settle
-from bimlc.studies.execution.launch import Resources
-from bimlc.studies.execution.store import Store
-from bimlc.studies.planning.plan import Plan, make_plan
-from bimlc.studies.planning.reference import Loans
+from bimlc.places import REFERENCE
+from bimlc.settings import Settings
+from bimlc.studies.config.loading import load_config
+from bimlc.studies.config.request import Request
+from bimlc.studies.launch import Resources
+from bimlc.studies.planning.loans import Loans
+from bimlc.studies.planning.plan import Plan
 from bimlc.studies.results.about import About, load_about
 from bimlc.studies.results.results import load_results, save_results
-from bimlc.studies.running import run_plans
-from bimlc.studies.workspace import REFERENCE, Workspace, locked
+from bimlc.studies.running import plans_for, run_plans
+from bimlc.studies.store.store import Store
 
 
 def publish(study: str, only_changed: bool, first: int | None) -> None:
-    config = settle(Request(study, settings=_part_of(study, first), reference=only_changed))
-    workspace = Workspace.at(".", config.mirror)
-    with locked(workspace):
-        plan = _preferring_own_cells(make_plan(config, study, workspace))
-        run_plans([plan], workspace, Resources())
-    results = load_results(workspace.folder_of(study))
+    (plan,) = plans_for(Request(study, settings=_part_of(study, first), reference=only_changed))
+    run_plans([plan := _preferring_own_cells(plan)], Resources())
+    results = load_results(plan.folder)
     _require_whole_and_committed(results.about)
     lenders = [load_about(REFERENCE / name) for name in sorted(set(plan.loans.lenders.values()))]
     save_results(REFERENCE / study, replace(results, about=_as_reference(results.about, lenders)))

@@ -8,11 +8,12 @@ import gate
 from joblib import Parallel, delayed, parallel_config
 
 from bimlc.errors import plain_errors
+from bimlc.places import REFERENCE
 from bimlc.studies.config.loading import load_config
 from bimlc.studies.planning.plan import make_plan
-from bimlc.studies.planning.preparation import prepare_task
 from bimlc.studies.results.results import load_results
-from bimlc.studies.workspace import REFERENCE, Workspace
+from bimlc.studies.stages.data import data_and_folds
+from bimlc.studies.workspace import Workspace
 
 parser = ArgumentParser(description=__doc__)
 parser.add_argument("--threads", type=int, default=1, help="for BLAS, to measure the tolerances")
@@ -31,16 +32,15 @@ with plain_errors():
             if not (arguments.brief and gate.is_slow(refit)):
                 refits[refit.cell.path] = refit  # of a shared cell, the last study has most scores
     for task in dict.fromkeys(refit.cell.series.task for refit in refits.values()):
-        prepare_task(task, workspace)
+        data_and_folds(task, workspace)
     with parallel_config(
         "loky", n_jobs=-arguments.threads, inner_max_num_threads=arguments.threads
     ):
         found = Parallel(batch_size=1)(map(delayed(gate.check_refit), refits.values()))
     checks = list(chain(*found))
-    checks += gate.check_selection(make_plan(config, "yeast", workspace), references["replication"])
-    checks += gate.check_means(
-        load_results(workspace.folder_of("yeast")), references["replication"]
-    )
+    yeast = make_plan(config, "yeast", workspace)
+    checks += gate.check_selection(yeast, references["replication"])
+    checks += gate.check_means(load_results(yeast.folder), references["replication"])
 
 for check in checks:
     if not check.passes or (arguments.verbose and check.moved > 1e-4):

@@ -9,14 +9,14 @@ import pytest
 import skops.io
 from sklearn.preprocessing import FunctionTransformer
 
+from bimlc import load_model
 from bimlc.archives import load_arrays, load_header, save_archive
 from bimlc.fitted.model_file import read_model
 from bimlc.plain_text import unguard
 from bimlc.studies.config.loading import load_config
 
 FIT = "fit tickets.csv --labels tags --impute --scale"
-METHODS = [*load_config({}).studies["extended"].all_methods, "plst-kernel"]
-METHODS += ["chain-ensemble", "lift", "network"]
+METHODS = list(load_config({}).methods)
 SAVED = Path(__file__).parents[1] / "released/models-1"
 
 
@@ -56,10 +56,21 @@ def test_models_of_format_1_still_give_their_scores(bimlc, tickets, model):
     np.testing.assert_allclose(predictions().filter(like="score:"), expected, atol=1e-4)
 
 
+@pytest.mark.parametrize(
+    "model", sorted(SAVED.with_name("models-2").glob("*.bimlc")), ids=lambda path: path.stem
+)
+def test_models_of_format_2_still_give_their_scores_and_probabilities(bimlc, tickets, model):
+    load_model(model).save("again.bimlc")
+    expected = pd.read_csv(model.with_suffix(".csv"), dtype={"id": str}, keep_default_na=False)
+    for file in (shutil.copy(model, "old.bimlc"), "again.bimlc"):
+        bimlc(f"predict {file} new.csv --probabilities")
+        pd.testing.assert_frame_equal(predictions(), expected, atol=1e-4)
+
+
 def test_a_default_model_of_format_1_with_a_forest_still_gives_its_scores(bimlc, folder):
     shutil.copytree(SAVED / "forest", folder, dirs_exist_ok=True)
     expected = predictions()
-    assert "forest" in read_model(Path("rules.bimlc"), load_config({})).estimator.experts_
+    assert "forest" in read_model(Path("rules.bimlc"), {}).estimator.experts_
     bimlc("predict rules.bimlc new.csv")
     pd.testing.assert_frame_equal(predictions(), expected, atol=1e-4)
 

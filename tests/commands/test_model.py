@@ -117,10 +117,13 @@ def test_the_evaluate_command(bimlc, tickets):
     assert "Replaced the later-evaluation/report.html" in bimlc("evaluate tickets.bimlc later.csv")
 
     Path("paper/figures").mkdir(parents=True)
+    Path("paper/figures/mine.pdf").touch()
+    bimlc("evaluate tickets.bimlc later.csv -o paper")
+    assert Path("paper/figures/mine.pdf").exists()
     for rest, message in {
         "new.csv": "which of .* are the labels",
         "later.csv --labels channel": "its labels are 'chat', 'mail', but the model's",
-        "later.csv -o paper": "Name another",
+        "later.csv -o new.csv": "Name another",
     }.items():
         with pytest.raises(SystemExit, match=message):
             bimlc(f"evaluate tickets.bimlc {rest}")

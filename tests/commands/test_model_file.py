@@ -1,5 +1,7 @@
 """What is checked when a model is saved and loaded."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -111,3 +113,36 @@ def test_a_model_that_overflows_is_not_saved(bimlc, folder):
     with pytest.raises(SystemExit, match=r"Column 'q' holds 1e\+200 in row 8"):
         bimlc("fit songs.csv --labels 3 --method kernel-ridge --no-thresholds")
     assert not MODEL.exists()
+
+
+@pytest.mark.parametrize(
+    ("header", "arrays"),
+    [
+        ({"encoders": [{"kind": "whitener"}]}, {}),
+        ({"model_format": 2, "encoders": None}, {}),  # its arrays are those of `unit_rows`
+        ({}, {"rotation": np.eye(4)}),
+    ],
+)
+def test_a_file_with_an_unknown_encoder_is_refused(bimlc, folder, header, arrays):
+    write_songs()
+    bimlc("fit songs.csv --labels 3 --method cplst")
+    save_archive(MODEL, load_header(MODEL) | header, load_arrays(MODEL) | arrays)
+    with pytest.raises(SystemExit, match="that this bimlc does not know"):
+        bimlc("predict songs.bimlc songs.csv")
+
+
+WITHOUT_STUDIES = """
+import sys
+sys.modules["fcntl"] = None  # as on Windows
+import bimlc, bimlc.cli
+assert bimlc.load_model("songs.bimlc").predict("songs.csv").shape == (60, 3)
+bimlc.cli.main(["predict", "songs.bimlc", "songs.csv"])
+print([name for name in sys.modules if name.startswith(("bimlc.studies", "bimlc.reporting"))])
+"""
+
+
+def test_predicting_needs_no_study_no_report_and_no_fcntl(bimlc, folder):
+    write_songs()
+    bimlc("fit songs.csv --labels 3 --method cplst")
+    said = subprocess.check_output([sys.executable, "-c", WITHOUT_STUDIES], text=True)
+    assert said == "Wrote 60 rows to songs-predictions.csv\n[]\n"

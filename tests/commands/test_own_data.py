@@ -10,8 +10,10 @@ from support import learnable, plan_of, write_songs
 
 from bimlc import load_model, load_results
 from bimlc.cli import main
-from bimlc.studies.planning.batches import make_batches
-from bimlc.studies.planning.schedule import duration_notices, in_order_of_promise
+from bimlc.files import last_made_from
+from bimlc.places import reference_folders
+from bimlc.studies.planning.batches import duration, in_order_of_promise, make_batches
+from bimlc.timings import Timings, long_run_notices
 
 ENDLESS = """
 import time
@@ -58,21 +60,20 @@ def test_a_budget_stops_a_run_and_says_what_is_left_out(bimlc, folder):
     assert "--method=cplst" in said
     study = Path("results/songs-csv-cplst-endless")
     assert [hole.method for hole in load_results(study).about.holes] == ["endless"]
-    assert not (study / ".complete").exists()
+    assert last_made_from(study, "score") is None
 
 
 def test_the_order_and_the_estimate():
     methods = ["bidirectional", "br", "cplst"]
     plan = plan_of("s", {"studies": {"s": {"datasets": ["delicious"], "methods": methods}}})
-    batches = make_batches(plan, [cell for one in plan.series for cell in one.cells], 1)
+    cells = [cell for series in plan.series for cell in series.cells]
+    batches = make_batches(cells, Timings(reference_folders()), 1)
 
     def order(seconds):
-        ranked = sorted(
-            in_order_of_promise(batches, methods, seconds, 1), key=lambda b: -b.priority
-        )
-        return list(dict.fromkeys(batch.cells[0].series.method for batch in ranked))
+        ranked = in_order_of_promise(batches, methods, seconds, 1)
+        return list(dict.fromkeys(batch.series.method for batch in ranked))
 
     assert order(1e9) == methods
-    assert order(60)[0] == "cplst"
-    assert "should take about" in duration_notices(batches, 1)[0]
-    assert not duration_notices([b for b in batches if b.cells[0].series.method == "cplst"], 2)
+    assert order(duration([b for b in batches if b.series.method == "cplst"], 1))[0] == "cplst"
+    assert duration(batches, 1) == pytest.approx(2 * duration(batches, 2), rel=0.2)
+    assert "should take about" in long_run_notices(duration(batches, 1), "here")[0]

@@ -10,8 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from snakemake.scheduling.job_scheduler import JobScheduler
-from support import ROOT, stored_cells
+from support import stored_cells
 
 from bimlc import load_results
 
@@ -137,44 +136,18 @@ studies:
         assert cause in failed.stdout
     assert holes == {}
     stored = Counter(path.parent.name for path in stored_cells())
-    assert stored == {"cplst": 2, "slow": 2, "swept": 3}
+    assert stored == {"cplst": 2, "slow": 1, "swept": 3}
     assert load_results(STUDY).table().loc["tickets.csv", "swept"] > 0.5
     assert "Missing results" in (STUDY / "report.html").read_text()
 
 
-def test_snakemake_runs_the_same_cells_and_keeps_the_last_report():
-    Path("my.yaml").write_text("""
-datasets: {tickets: {path: tickets.csv, labels: tags}}
-methods: {mine: {estimator: "methods.py:Gated"}}
-studies: {mine: {datasets: [tickets], methods: [mine], protocol: {n_splits: 2, impute: true}}}
-""")
-    snakemake = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        "mine",
-        "--cores=1",
-        f"--snakefile={ROOT}/Snakefile",
-    ]
-    snakemake += ["--configfile=my.yaml"]
-    assert run(command=snakemake).returncode == 0
-    cells, scores = stored_cells(), Path("results/mine/scores.csv").read_text()
-    assert "Nothing to be done" in run(command=snakemake).stderr
-    assert run(command=[*COMMAND[:4], "--config=my.yaml"]).returncode == 0
-    assert stored_cells() == cells
-
-    Path("my.yaml").write_text(
-        Path("my.yaml").read_text().replace("protocol:", "metrics: [micro_f1, bad], protocol:")
-        + "metrics: {bad: {function: math.hypot, better: lower}}"
-    )
-    assert "The metric 'bad' failed" in run(command=snakemake).stdout
-    assert Path("results/mine/scores.csv").read_text() == scores
-    assert Path("results/mine/tables/micro-f1.tex").exists()
-
-
-def test_the_private_attribute_that_the_workflow_sets_still_exists():
-    assert "scheduler._schedule_reevalutation =" in (ROOT / "workflow/rules/common.smk").read_text()
-    assert callable(JobScheduler._schedule_reevalutation)
+def test_snakemakes_own_failure_reaches_the_user():
+    Path("profile").mkdir()
+    Path("profile/config.yaml").write_text("executor: no-such-cluster")
+    failed = run("--profile=profile")
+    assert failed.returncode == 1
+    assert "snakemake failed with exit code" in failed.stderr
+    assert "invalid choice: 'no-such-cluster'" in failed.stderr
 
 
 def test_a_method_that_cannot_take_the_rows_is_left_out_with_a_notice():

@@ -16,12 +16,12 @@ from bimlc.evaluation.budget import OverBudget, time_budget
 from bimlc.evaluation.fitting import FoldFitter
 from bimlc.evaluation.folds import Role, make_folds
 from bimlc.evaluation.metrics.table import METRICS, USUAL_METRICS
+from bimlc.evaluation.objects import portable_settings
 from bimlc.evaluation.recipe import Recipe, SplitRule
 from bimlc.evaluation.selection import SelectionError, sized_grid
 from bimlc.models.logistic import LogisticClassifier
-from bimlc.studies.config.objects import portable_settings
-from bimlc.studies.execution.cell_file import Receipt, load_outcome, save_cell
-from bimlc.studies.execution.dependencies import Dependencies
+from bimlc.studies.store.cell_file import Receipt, load_outcome, save_cell
+from bimlc.studies.store.dependencies import Dependencies
 
 BR = Recipe("bimlc.BinaryRelevanceClassifier", grid={"C": [0.001, 0.1, 10]})
 FOREST = Recipe(

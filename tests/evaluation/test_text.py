@@ -11,7 +11,7 @@ from bimlc import Dataset, fit_model
 from bimlc.cli import main
 from bimlc.evaluation.tf_idf import TfIdf
 from bimlc.evaluation.tokenisers import pieces, plain_words, words_and_pairs
-from bimlc.studies.planning import cells
+from bimlc.studies.store import cells
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,11 @@ from bimlc.errors import UserError
 from bimlc.papers.claims import Paper
 from bimlc.papers.li_guo_2014.audit import audit
 from bimlc.papers.li_guo_2014.readings import other_readings, shares_of
+from bimlc.places import REFERENCE
 from bimlc.reporting.document import as_entry
 from bimlc.reporting.latex.tables import to_latex
-from bimlc.reporting.render import compose, render
+from bimlc.reporting.render import compose, write_study
 from bimlc.studies.results.results import Results, load_results
-from bimlc.studies.workspace import REFERENCE
 
 STUDIES = ["replication", "sensitivity", "label-space", "extended"]
 
@@ -114,7 +114,7 @@ def test_the_page_stands_alone_and_keeps_names_as_text(tmp_path):
     folder = shutil.copytree(REFERENCE / "replication", tmp_path / "study")
     about = (folder / "study.json").read_text()
     (folder / "study.json").write_text(about.replace('"BR"', '"<script>$x^$</script>"'))
-    render(load_results(folder), tmp_path)
+    write_study(load_results(folder), tmp_path)
     page = (tmp_path / "report.html").read_text()
     assert "&lt;script&gt;$x^$" in page
     assert "<script" not in page

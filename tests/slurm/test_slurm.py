@@ -108,4 +108,4 @@ def test_slurm_gives_the_scores_of_a_local_run(cluster, tmp_path):
         return next((tmp_path / folder).glob("results/*/scores.csv")).read_text()
 
     assert scores("cluster", "--profile=../profile") == scores("local")
-    assert cluster.read_text().count("JobState=COMPLETED") == 2  # one batch for each method
+    assert cluster.read_text().count("JobState=COMPLETED") == 3  # `prepare`, and each method

@@ -18,7 +18,7 @@ from support import ROOT, stored_cells, write_songs
 import bimlc
 from bimlc.errors import ConfigError, UserError
 from bimlc.evaluation.estimators import build_estimator
-from bimlc.studies.config.objects import portable_settings
+from bimlc.evaluation.objects import portable_settings
 
 
 def study(**more):
@@ -138,7 +138,7 @@ import bimlc, numpy as np
 from sklearn.linear_model import Ridge
 
 def shrink(X):
-    return X * {factor}
+    return X * {factor} if "a" in {{"a", "b", "c", "d", "e", "f", "g"}} else X
 
 class Mine(Ridge):
     def fit(self, X, Y):

@@ -1,11 +1,14 @@
+from dataclasses import replace
+
 import pytest
 import yaml
 from support import plan_of
 
 from bimlc.errors import ConfigError
-from bimlc.studies.config.loading import load_config, read_settings
+from bimlc.places import SHIPPED
+from bimlc.settings import read_settings
+from bimlc.studies.config.loading import load_config
 from bimlc.studies.config.request import Request, settle
-from bimlc.studies.workspace import SHIPPED
 
 
 def grids(settings, study, method):
@@ -70,6 +73,10 @@ def test_a_users_grid_replaces_ours_and_exponents_are_numbers():
             },
             "'bidirectional-plus' has no tuned thresholds",
         ),
+        ({"studies": {"a": {"overrides": {"bee": {}}}}}, "no method to override named 'bee'"),
+        ({"studies": {"a": {"overrides": {"br": {"gird": {}}}}}}, "br.gird: unknown key"),
+        ({"studies": []}, "studies: Input should be a valid dictionary"),
+        ({"methods": None}, "methods: Input should be a valid dictionary"),
         ({"method": {}}, "method: unknown key"),
         ({"methods": {"br": {"gird": {}}}}, "methods.br.gird: unknown key"),
         ({"methods": {"br": {"grid": {"C": []}}}}, "methods.br.grid.C"),
@@ -90,7 +97,19 @@ def test_a_mistake_is_named(settings, message):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("mirror: a\nmirror: b\n", "occurs twice"), ("a: [1\n", "not valid YAML"), ("- a\n", "keys")],
+    [
+        ("mirror: a\nmirror: b\n", "occurs twice"),
+        ("a: [1\n", "not valid YAML"),
+        ("a: 2024-13-01\n", "not valid YAML"),
+        ("- a\n", "keys"),
+        (f"a: {'[' * 5000}{']' * 5000}", "nested more than"),
+        ("a: &a [*a]\n", "refers to itself"),
+        (
+            "a0: &a0 [0]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)),
+            "aliases",
+        ),
+    ],
+    ids=lambda text: text[:20],
 )
 def test_a_malformed_file_is_named(tmp_path, text, message):
     (tmp_path / "my.yaml").write_text(text)
@@ -119,3 +138,35 @@ def test_a_users_names_win_over_those_that_no_paper_uses():
 
     own_study = {"studies": {"image": {"datasets": ["scene"], "methods": ["br"]}}}
     assert settle(Request(settings=own_study)).default_studies == ["image"]
+
+
+def recipes(study, settings=None):
+    return {(s.method, s.setting): s.recipe for s in plan_of(study, settings).series}
+
+
+def test_a_name_means_the_same_method_in_any_study_and_any_sweep():
+    names = load_config({}).studies["standard"].methods
+    sweeps = [{"methods": names, "settings": {"hidden_labels": [0.0]}}]
+    study = {"datasets": ["emotions"], "methods": names, "sweeps": sweeps}
+    own, standard = recipes("s", {"studies": {"s": study}}), recipes("standard-small")
+    assert len(own) == 24
+    for (name, _), recipe in own.items():
+        assert recipe == replace(standard[name, ""], search_seconds=None)
+    assert own["ml-knn", ""].unit_rows
+
+
+def test_a_papers_overrides_reach_variants_and_heirs_but_yield_to_the_user():
+    methods = {"wide": {"extends": "bidirectional"}, "br": {"grid": {"C": [7]}}}
+    study = {"extends": "replication", "datasets": ["yeast"], "methods": ["wide", "br", "cplst"]}
+    study["overrides"] = {"cplst": {"unit_rows": True}}
+    own, paper = recipes("s", {"methods": methods, "studies": {"s": study}}), recipes("yeast")
+    assert own["wide", ""] == paper["bidirectional", ""]
+    assert own["br", ""] == replace(paper["br", ""], grid={"C": [7]})
+    assert own["cplst", ""] == replace(paper["cplst", ""], unit_rows=True)
+    assert not any(recipe.unit_rows for recipe in paper.values())
+
+
+def test_a_swept_scale_takes_the_place_of_a_methods_own():
+    sweeps = [{"methods": ["br"], "settings": {"scale": [False, True]}}]
+    found = recipes("s", {"studies": {"s": {"datasets": ["yeast"], "sweeps": sweeps}}})
+    assert [(r.unit_rows, r.scale) for r in found.values()] == [(False, False), (False, True)]

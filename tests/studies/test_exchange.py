@@ -13,10 +13,9 @@ from support import blocks, plan_of, stored_cells, write_songs
 import bimlc
 from bimlc.cli import main
 from bimlc.errors import DatasetError, UserError
-from bimlc.studies.exchange.outgoing import export_folds
-from bimlc.studies.execution.preflight import preflight
-from bimlc.studies.planning.agenda import Agenda
-from bimlc.studies.results.scoring import score_plan
+from bimlc.studies.stages.fitting import fit
+from bimlc.studies.stages.outgoing import export_folds
+from bimlc.studies.stages.scoring import score
 
 LABELS = ["rock", "jazz", "folk"]
 
@@ -34,10 +33,10 @@ def songs_plan(**protocol):
 
 
 def scored():
-    plan, agenda = songs_plan(), Agenda(cores=1)
-    agenda.add(plan)
-    preflight(agenda, plan.workspace)
-    return score_plan(plan)[0]
+    plan = songs_plan()
+    fit(plan.series[0].cells, plan.workspace, is_forced=False)
+    score(plan)
+    return bimlc.load_results(plan.folder)
 
 
 @pytest.fixture
@@ -79,6 +78,21 @@ def test_the_three_formats_hold_the_same_fold(folder):
     np.testing.assert_allclose(npz["X_train"].std(axis=0), 1)
     np.testing.assert_array_equal(npz["Y_test"], data.Y[npz["test_rows"]])
     assert 0 < npz["Y_train"].sum() < data.Y[npz["train_rows"]].sum()
+
+
+def test_fewer_folds_leave_none_of_the_earlier_ones(folder):
+    write_songs()
+    export_folds(songs_plan(n_splits=5), "npz", Path("out"))
+    Path("out/songs/fold-4.txt").touch()
+    export_folds(songs_plan(n_splits=3), "npz", Path("out"))
+    names = ["fold-0.npz", "fold-1.npz", "fold-2.npz", "fold-4.txt"]
+    assert sorted(file.name for file in Path("out/songs").iterdir()) == names
+
+
+def test_the_features_go_out_without_any_methods_own_scaling(folder):
+    main(["splits", "--data", write_songs()["path"], "--labels=3", "--methods=br", "--format=npz"])
+    fold, data = np.load("splits/songs.csv/fold-0.npz"), bimlc.read_dataset("songs.csv", 3)
+    np.testing.assert_array_equal(fold["X_test"], data.X[fold["test_rows"]])
 
 
 def matrix(table, names=LABELS):
@@ -153,6 +167,10 @@ def test_the_guides_round_trip_through_octave(folder, public, octave, capsys):
     data, (exporting, running) = public("emotions"), blocks("elsewhere.md", "sh")
     main(exporting.split()[1:])
     subprocess.run([octave, "--norc", "least_squares.m"], check=True)
+    Path("scores/yeast/fold-4.mat").rename("aside.mat")
+    with pytest.raises(SystemExit, match="^error: The method 'least-squares' has no scores in"):
+        main(running.split()[1:])
+    Path("aside.mat").rename("scores/yeast/fold-4.mat")
     main(running.split()[1:])
     assert "Least squares is number" in capsys.readouterr().out
 

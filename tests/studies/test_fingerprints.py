@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
-from bimlc.studies.execution import fingerprints
-from bimlc.studies.execution.fingerprints import fingerprint
-from bimlc.studies.workspace import PACKAGE
+from bimlc.places import PACKAGE
+from bimlc.studies.store import dependencies
+from bimlc.studies.store.dependencies import fingerprint
 
 SOURCE = """
 def fit(size):
@@ -33,7 +33,7 @@ def test_a_users_code_counts_but_its_wording_does_not(tmp_path, old, new, counts
 
 def test_every_message_of_the_models_can_be_reworded(tmp_path, monkeypatch):
     models = shutil.copytree(PACKAGE / "models", tmp_path / "models")
-    monkeypatch.setattr(fingerprints, "PACKAGE", tmp_path)
+    monkeypatch.setattr(dependencies, "PACKAGE", tmp_path)
     before, n_reworded = {file: fingerprint(file) for file in models.rglob("*.py")}, 0
     for file in before:
         tree = ast.parse(file.read_text())

@@ -50,13 +50,13 @@ def test_a_subtly_wrong_model_fails(monkeypatch, method, break_it):
 @pytest.mark.parametrize("method", ["br", "ml-loc"])
 @pytest.mark.parametrize("seed", range(2))
 def test_noise_in_the_last_digit_passes(monkeypatch, method, seed):
-    prepare, rng = gate.prepare_task, np.random.default_rng(seed)
+    prepare, rng = gate.data_and_folds, np.random.default_rng(seed)
 
     def prepare_with_noise(*arguments):
         data, folds = prepare(*arguments)
         return replace(data, X=data.X * rng.normal(1, 1e-7, data.X.shape)), folds
 
-    monkeypatch.setattr(gate, "prepare_task", prepare_with_noise)
+    monkeypatch.setattr(gate, "data_and_folds", prepare_with_noise)
     assert failures(method, "extended") == []
 
 

@@ -9,9 +9,11 @@ from support import plan_of, write_songs
 from bimlc.errors import ConfigError
 from bimlc.evaluation.metrics.table import METRICS
 from bimlc.evaluation.recipe import Recipe, SplitRule
-from bimlc.studies.config.loading import merge
+from bimlc.places import reference_folders
+from bimlc.settings import merge
 from bimlc.studies.planning.batches import make_batches
 from bimlc.studies.workspace import STORE
+from bimlc.timings import Timings
 
 SETTINGS = {
     "datasets": {"a": {"path": "a.csv", "labels": 3}, "b": {"path": "b.csv", "labels": 3}},
@@ -148,7 +150,11 @@ def test_reference_scores_stand_in_only_where_everything_matches(changes, method
 
 def folds_by_batch(own, method, cores=2):
     cells = [cell for series in own.series for cell in series.cells]
-    batches = [b for b in make_batches(own, cells, cores) if b.cells[0].series.method == method]
+    batches = [
+        b
+        for b in make_batches(cells, Timings(reference_folders()), cores)
+        if b.series.method == method
+    ]
     return [sorted({cell.fold for cell in batch.cells}) for batch in batches]
 
 
@@ -160,10 +166,9 @@ def test_cheap_cells_share_a_batch_and_costly_ones_do_not():
 
 
 def test_a_batchs_size_can_be_given():
-    own = plan(protocol(splits_per_job={"a": 3}))
-    assert folds_by_batch(own, "br") == [[0, 1, 2], [3, 4], [0, 1, 2, 3, 4]]
-    with pytest.raises(ConfigError, match="no data set 'c'"):
-        plan(protocol(splits_per_job={"c": 3}))
+    assert folds_by_batch(plan(protocol(splits_per_job=3)), "br") == [[0, 1, 2], [3, 4]] * 2
+    with pytest.raises(ConfigError, match="splits_per_job: Input should be a valid integer"):
+        plan(protocol(splits_per_job={"a": 3}))
 
 
 def test_no_name_leaves_the_results_folder():

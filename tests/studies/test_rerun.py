@@ -5,7 +5,7 @@ import yaml
 from sklearn.linear_model import Ridge
 from support import plan_of, write_songs
 
-from bimlc.studies.config.objects import portable_settings
+from bimlc.evaluation.objects import portable_settings
 from bimlc.studies.config.request import Request, settle
 from bimlc.studies.planning.plan import make_plan
 from bimlc.studies.results.about import About, MethodRecord
@@ -20,7 +20,8 @@ def planned(request):
 
 def text_of(plan):
     methods = {n: MethodRecord(**m.model_dump(), settings=[]) for n, m in plan.methods.items()}
-    parts = {"study": plan.study, "methods": methods, "own_data": plan.own_data}
+    own = {task.data.name: task.data.own for task in plan.tasks if task.data.own}
+    parts = {"study": plan.study, "methods": methods, "own_data": own}
     return config_text(About(name=plan.name, tuned=False, datasets={}, **parts))
 
 

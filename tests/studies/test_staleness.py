@@ -9,18 +9,29 @@ from support import plan_of, stored_cells, write_songs
 
 import bimlc
 from bimlc.errors import UserError
-from bimlc.studies.execution import dependencies
-from bimlc.studies.execution.store import Store
-from bimlc.studies.results.stamp import is_complete
-from bimlc.studies.workspace import PACKAGE
+from bimlc.places import PACKAGE
+from bimlc.settings import merge
+from bimlc.studies.planning.agenda import is_scored
+from bimlc.studies.store import dependencies
+from bimlc.studies.store.store import Store
 
 METHOD = """
-import subprocess, sys
+import multiprocessing, subprocess, sys
 from pathlib import Path
 import gadget
+from joblib import Parallel, delayed
 from sklearn.linear_model import Ridge
 
 sys.path.insert(0, "elsewhere")
+try:
+    import extra
+except ImportError:
+    pass
+
+
+def size_of(module):
+    sys.path.insert(0, "elsewhere")
+    return __import__(module).SIZE
 
 
 class Mine(Ridge):
@@ -35,12 +46,22 @@ class Mine(Ridge):
             log.write("fit")
         subprocess.run("echo $$ > scratch.txt", shell=True)
         Path("calls.txt").read_text(), Path("scratch.txt").read_text()
+        Path("optional.txt").exists()
+        try:
+            open("settings.json")
+        except FileNotFoundError:
+            pass
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            pool.map(size_of, ["forked"])
+        Parallel(2)(delayed(size_of)("spawned") for _ in range(2))
         self.alpha = helper.ALPHA * float(Path("weight.txt").read_text())
         return super().fit(X, Y)
 """
 FILES = {
     "mine.py": METHOD,
     "elsewhere/helper.py": "ALPHA = 1\n",
+    "elsewhere/forked.py": "SIZE = 1\n",
+    "elsewhere/spawned.py": "SIZE = 1\n",
     "weight.txt": "1",
     "table.h5": "read by compiled code",
     "site-packages/gadget.py": "",
@@ -91,6 +112,8 @@ def edit(name, old, new):
     [
         ("mine.py", "helper.ALPHA", "2 * helper.ALPHA", {"mine"}),
         ("elsewhere/helper.py", "1", "2", {"mine"}),
+        ("elsewhere/forked.py", "1", "2", {"mine"}),
+        ("elsewhere/spawned.py", "1", "2", {"mine"}),
         ("weight.txt", "1", "2", {"mine"}),
         ("table.h5", "read", "opened", {"mine"}),
         ("site-packages/gadget-1.dist-info/METADATA", "Version: 1", "Version: 2", {"mine"}),
@@ -102,6 +125,12 @@ def edit(name, old, new):
 def test_an_edit_or_an_upgrade(name, old, new, expected):
     edit(name, old, new)
     assert stale() == expected
+
+
+@pytest.mark.parametrize("name", ["optional.txt", "settings.json", "elsewhere/extra.py", "a.txt"])
+def test_a_file_that_was_looked_for_appears(name):
+    Path(name).touch()
+    assert stale() == (set() if name == "a.txt" else {"mine"})
 
 
 @pytest.mark.parametrize("library", ["numpy", "scipy", "scikit-learn"])
@@ -117,8 +146,7 @@ def test_the_built_in_models_depend_on_their_own_code_alone(tmp_path, monkeypatc
     copy = shutil.copytree(
         PACKAGE, tmp_path / "bimlc", ignore=shutil.ignore_patterns("__pycache__")
     )
-    for module in ("dependencies", "fingerprints"):
-        monkeypatch.setattr(f"bimlc.studies.execution.{module}.PACKAGE", copy)
+    monkeypatch.setattr(dependencies, "PACKAGE", copy)
     edit(copy / "models/ml_knn.py", "class ", "SIZE = 1\nclass ")
     edit(copy / "models/base.py", "Labels must be 0 or 1.", "A label is 0 or 1.")
     edit(copy / "evaluation/metrics/table.py", "_ALL = [", "_ALL = [_of_model('new', 'New'),")
@@ -131,7 +159,7 @@ def test_the_results_record_what_was_used():
     about = bimlc.load_results("results/s").about
     assert set(about.methods["mine"].files) == {
         "mine.py",
-        "elsewhere/helper.py",
+        *(f"elsewhere/{name}.py" for name in ("helper", "forked", "spawned")),
         "weight.txt",
         "table.h5",
     }
@@ -142,9 +170,9 @@ def test_the_results_record_what_was_used():
 
 def test_a_rerun_refits_the_stale_method_alone_and_force_refits_it_again():
     before, cells = bimlc.run_study(config=SETTINGS), stored_cells()
-    assert is_complete(plan_of("s", SETTINGS))
+    assert is_scored(plan_of("s", SETTINGS))
     edit("weight.txt", "1", "1e6")
-    assert not is_complete(plan_of("s", SETTINGS))
+    assert not is_scored(plan_of("s", SETTINGS))
 
     after = bimlc.run_study(config=SETTINGS, methods=["mine"])
     assert after.table()["mine"].item() < before.table()["mine"].item() - 0.2
@@ -187,12 +215,45 @@ def test_each_damaged_file_is_made_again():
     content[200] ^= 1
     flipped.write_bytes(content)
     Path("results/s/scores.csv").write_text(scores[:100])
-    Path("results/s/my notes.txt").touch()
+    with pytest.raises(UserError, match="scores.csv is damaged"):
+        bimlc.load_results("results/s")
 
     bimlc.run_study(config=SETTINGS)
     assert {path for path, _ in stored_cells().items() - cells.items()} == {cut, flipped}
     assert Path("results/s/scores.csv").read_text() == scores
-    assert Path("results/s/my notes.txt").exists()
+
+
+def test_a_rerun_replaces_only_what_it_wrote_and_makes_a_deleted_output_again(capsys):
+    folder = bimlc.run_study(config=SETTINGS).folder
+    own = [folder / name for name in ("notes.txt", "figures/mine.pdf", "tables/mine.tex")]
+    for file in (*own, edited := folder / "tables/macro-f1.md"):
+        file.write_text("mine")
+    for deleted in ("tables/micro-f1.tex", "labels.csv"):
+        (folder / deleted).unlink()
+        assert (bimlc.run_study(config=SETTINGS).folder / deleted).exists()
+    assert "other settings" not in capsys.readouterr().err
+
+    edited.write_text("mine")
+    bimlc.run_study(config=merge(SETTINGS, {"studies": {"s": {"metrics": ["micro_f1"]}}}))
+    assert "results/s, which had other settings: metrics." in capsys.readouterr().err
+    assert [file.read_text() for file in (*own, edited)] == ["mine"] * 4
+    assert not (folder / "tables/macro-f1.tex").exists()
+
+
+def test_scores_that_end_early_are_refused():
+    file = Path("results/s/scores.csv")
+    file.write_text("".join(file.read_text().splitlines(keepends=True)[:-1]))
+    with pytest.raises(UserError, match="has lost or gained rows"):
+        bimlc.load_results("results/s")
+
+
+def test_renamed_data_fit_nothing_again():
+    Path("songs.csv").rename("tunes.csv")
+    calls, own = Path("calls.txt").read_text(), {"tunes": {"path": "tunes.csv", "labels": 3}}
+    renamed = merge(SETTINGS | {"datasets": own}, {"studies": {"s": {"datasets": ["tunes"]}}})
+    before = bimlc.load_results("results/s").table().to_numpy()
+    assert (bimlc.run_study(config=renamed).table().to_numpy() == before).all()
+    assert Path("calls.txt").read_text() == calls
 
 
 def test_results_name_their_file_and_another_of_that_name_replaces_them_with_a_notice(

@@ -47,6 +47,7 @@ def test_each_kind_of_feature_gets_its_own_scaling():
         (counts, Normalizer(), dense),
         (counts / 7, Normalizer(), dense),
         (counts[:, :16], StandardScaler(), lambda X: X / 4),
+        (np.c_[counts[:, :99], 9 + counts[:, 99]], StandardScaler(), lambda X: X / 10),  # a table
         (-counts[:, :100], StandardScaler(), lambda X: X / 10),
     ]:
         training, test = (replace(toy_dataset(30), X=part) for part in np.split(X, 2))

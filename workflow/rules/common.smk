@@ -3,6 +3,7 @@
 import shlex
 import sys
 import threading
+from pathlib import Path
 
 from snakemake.scheduling.job_scheduler import JobScheduler
 
@@ -33,7 +34,7 @@ def inputs_of(pattern):
     def inputs(wildcards):
         if (output := pattern.format(**wildcards)) not in JOBS:
             plan_the_study_with(output, wildcards)
-        if JOBS[output].is_stale:
+        if JOBS[output].is_stale and Path(output).exists():
             workflow.dag.forcefiles.add(output)
         return JOBS[output].inputs
 

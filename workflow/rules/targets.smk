@@ -2,7 +2,6 @@
 
 from contextlib import ExitStack
 from functools import cache
-from pathlib import Path
 
 from bimlc.errors import ConfigError
 from bimlc.files import slug
@@ -22,7 +21,7 @@ UNTIL_EXIT = ExitStack()
 
 def is_forced(marker):
     asked = workflow.dag_settings
-    forced = {*asked.forcerun, *(asked.targets if asked.force_targets else [])}
+    forced = {*asked.forcerun, *(asked.targets if asked.forcetargets else [])}
     return asked.forceall or bool({"fit", str(marker)} & set(map(str, forced)))
 
 

@@ -28,10 +28,8 @@ def fit(arguments: Namespace) -> None:
 
 def predict(arguments: Namespace) -> None:
     output = _output_file(arguments, "-predictions.csv")
-    model, replaced = (
-        bimlc.load_model(arguments.model, arguments.config),
-        _replacement_notices(output),
-    )
+    model = bimlc.load_model(arguments.model, arguments.config)
+    replaced = _replacement_notices(output)
     options = given(arguments, "probabilities", *_DECIDING)
     n_rows = model.write_predictions(
         arguments.file, output, keep=names(arguments.keep) or [], **options

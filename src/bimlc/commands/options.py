@@ -29,5 +29,5 @@ def given(arguments: Namespace, *keys: str) -> dict[str, Any]:
 def reading(arguments: Namespace) -> dict[str, Any]:
     """Those that say how to read a file, and were given."""
     plain = "encoding", "header", "tag_separator", "min_label_rows", "group", "time"
-    options = {"labels": labels(arguments), "columns": dict(arguments.column) or None}
-    return given(Namespace(**options), *options) | given(arguments, *plain)
+    options = given(arguments, *plain) | ({"labels": labels(arguments)} if arguments.labels else {})
+    return options | ({"columns": dict(arguments.column)} if arguments.column else {})

@@ -12,7 +12,7 @@ from bimlc.files import slug
 from bimlc.names import DEFAULT_METRIC
 from bimlc.places import REFERENCE
 from bimlc.plain_text import one_line
-from bimlc.settings import read_settings, require_known
+from bimlc.settings import Settings, read_settings, require_known
 from bimlc.studies.config.request import Request, settle
 from bimlc.studies.config.sections import OwnData, Study
 from bimlc.studies.launch import Resources
@@ -68,7 +68,7 @@ def request_of(arguments: Namespace) -> Request:
         raise ConfigError(f"{flag} describes a file. Name it with --data.")
     if arguments.test and (arguments.stratify or arguments.folds):
         raise ConfigError("With --test there are no folds. Drop --stratify and --folds.")
-    protocol = {name: True for name in ("scale", "impute") if getattr(arguments, name)}
+    protocol: Settings = {name: True for name in ("scale", "impute") if getattr(arguments, name)}
     protocol |= given(arguments, "seed")
     protocol |= {"splits": "stratified"} if arguments.stratify else {}
     protocol |= {"n_splits": arguments.folds} if arguments.folds else {}
@@ -78,7 +78,7 @@ def request_of(arguments: Namespace) -> Request:
         names(arguments.datasets),
         names(arguments.methods),
         read_settings(arguments.config) if arguments.config else {},
-        OwnData(**paths, **reading(arguments)) if arguments.file else None,
+        OwnData.of(paths | reading(arguments)) if arguments.file else None,
         protocol,
         arguments.metric,
         arguments.reference,

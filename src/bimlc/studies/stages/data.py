@@ -59,17 +59,19 @@ def _describe(source: Input, data: Dataset, folds: Folds) -> dict[str, Any]:
     """The fields of a `DataRecord`."""
     Y = data.Y[:, folds.labels]
     tests = [folds.rows_for(fold, Role.TEST) for fold in range(len(folds.roles))]
-    return dict(
-        rows=len(folds.rows),
-        features=data.X.shape[1],
-        text_columns=len(data.texts),
-        labels=len(folds.labels),
-        cardinality=Y[folds.rows].sum(axis=1).mean(),
-        test_share=(folds.roles[folds.roles != Role.UNUSED] == Role.TEST).mean(),
-        content=content_digest(data),
-        splits=folds.digest(),
-        positive_shares=[Y[test].mean() for test in tests],
-        credit=Path(source.origin.path).name if source.origin else catalogue()[source.name].credit,
-        notices=data.notices,
-        label_names=[data.label_names[label] for label in folds.labels],
-    )
+    return {
+        "rows": len(folds.rows),
+        "features": data.X.shape[1],
+        "text_columns": len(data.texts),
+        "labels": len(folds.labels),
+        "cardinality": Y[folds.rows].sum(axis=1).mean(),
+        "test_share": (folds.roles[folds.roles != Role.UNUSED] == Role.TEST).mean(),
+        "content": content_digest(data),
+        "splits": folds.digest(),
+        "positive_shares": [Y[test].mean() for test in tests],
+        "credit": Path(source.origin.path).name
+        if source.origin
+        else catalogue()[source.name].credit,
+        "notices": data.notices,
+        "label_names": [data.label_names[label] for label in folds.labels],
+    }

@@ -1,22 +1,25 @@
-"""A study with its jobs, as the first release wrote it."""
+"""Studies with their cells, as each earlier format has them."""
 
+import re
 import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
 from support import ROOT
 
 import bimlc
 from bimlc.cli import main
 from bimlc.errors import UserError
 from bimlc.evaluation.metrics.table import METRICS
+from bimlc.settings import merge, read_settings
 from bimlc.studies.results.frames import KEY
 
 
-@pytest.fixture(autouse=True)
-def released(folder):
-    shutil.copytree(ROOT / "tests/released/results-1", folder, dirs_exist_ok=True)
+@pytest.fixture(autouse=True, params=[1, 2])
+def released(request, folder):
+    shutil.copytree(ROOT / f"tests/released/results-{request.param}", folder, dirs_exist_ok=True)
 
 
 @pytest.mark.parametrize("lost", [None, "data/prepared/*", "results/small/.complete-*"])
@@ -31,6 +34,7 @@ def test_every_score_follows_from_the_stored_predictions(lost):
     assert list(results.label_scores("songs", "cplst").index) == ["rock", "jazz", "folk"]
 
 
+@pytest.mark.parametrize("released", [1], indirect=True)
 def test_other_data_do_not_pass_for_the_studys():
     shutil.rmtree("data")
     Path("songs.csv").write_text(Path("songs.csv").read_text().replace(",1\n", ",0\n"))
@@ -49,7 +53,26 @@ def test_its_report_renders_and_its_files_stay(capsys):
     assert Path("results/small/study.json").read_bytes() == before
 
 
-def test_its_config_gives_the_same_scores_today():
-    before, today = bimlc.load_results("results/small"), bimlc.run_study(config="small.yaml")
+def test_scores_that_end_early_are_refused():
+    file = Path("results/small/scores.csv")
+    file.write_text("".join(file.read_text().splitlines(keepends=True)[:-3]))
+    with pytest.raises(UserError, match="has lost or gained rows"):
+        bimlc.load_results("results/small")
+
+
+def assert_same_scores(before, today, tolerance):
     scores = (r.scores.set_index([*KEY, "metric"]).sort_index() for r in (before, today))
-    pd.testing.assert_frame_equal(*scores, atol=1e-6)
+    pd.testing.assert_frame_equal(*scores, atol=tolerance)
+
+
+@pytest.mark.parametrize("released", [1], indirect=True)
+def test_its_config_gives_the_same_scores_after_the_changelogs_upgrade_step():
+    step = re.search(r"```yaml\n(.*?)```", (ROOT / "CHANGELOG.md").read_text(), re.DOTALL)[1]
+    settings = merge(read_settings(Path("small.yaml")), yaml.safe_load(step))
+    assert_same_scores(bimlc.load_results("results/small"), bimlc.run_study(config=settings), 1e-6)
+
+
+@pytest.mark.parametrize("released", [2], indirect=True)
+def test_the_stored_config_gives_the_same_scores_today():
+    before = bimlc.load_results("results/small")
+    assert_same_scores(before, bimlc.run_study(config="results/small/config.yaml"), 1e-6)
