@@ -168,7 +168,7 @@ def test_the_guides_round_trip_through_octave(folder, public, octave, capsys):
     main(exporting.split()[1:])
     subprocess.run([octave, "--norc", "least_squares.m"], check=True)
     Path("scores/yeast/fold-4.mat").rename("aside.mat")
-    with pytest.raises(SystemExit, match="^error: The method 'least-squares' has no scores in"):
+    with pytest.raises(SystemExit, match=r"^error: The method 'least-squares' has no scores in"):
         main(running.split()[1:])
     Path("aside.mat").rename("scores/yeast/fold-4.mat")
     main(running.split()[1:])

@@ -215,7 +215,7 @@ def test_each_damaged_file_is_made_again():
     content[200] ^= 1
     flipped.write_bytes(content)
     Path("results/s/scores.csv").write_text(scores[:100])
-    with pytest.raises(UserError, match="scores.csv is damaged"):
+    with pytest.raises(UserError, match=r"scores\.csv is damaged"):
         bimlc.load_results("results/s")
 
     bimlc.run_study(config=SETTINGS)

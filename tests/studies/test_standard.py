@@ -64,7 +64,7 @@ def test_a_method_is_also_ranked_on_the_data_that_did_not_shape_it():
     assert "mine ranks first by micro-F1, over 5 data sets." in findings
     assert (
         "mine was developed on set 0, set 1 and set 2. On the 2 other data sets, mine has the mean "
-        "rank 2.00, and rival ranks first."
+        "rank 2.00, and rival the best."
     ) in findings
 
 

@@ -21,20 +21,20 @@ def verdict_part(results: Results, paper: Paper) -> Part:
         return Part()
     odds = {j.number: found for j in judgements if (found := chances(j.claim, paper, results))}
     tables = [_verdict_table(judgements, odds, paper), _difference_table(results, judgements)]
-    return Part(_findings(judgements, odds), verdicts=tables)
+    return Part(_findings(judgements, odds, results.study.protocol.n_splits), verdicts=tables)
 
 
 def verdict_entry(verdict: Verdict, text: str = "") -> Entry:
     return Entry(text or str(verdict), verdict.name.lower())
 
 
-def _findings(judgements: list[Judgement], odds: dict[int, Chances]) -> list[str]:
+def _findings(judgements: list[Judgement], odds: dict[int, Chances], n_folds: int) -> list[str]:
     failed, undecided, held = (
         [judgement for judgement in judgements if judgement.verdict == verdict]
         for verdict in (Verdict.FAILS, Verdict.UNDECIDED, Verdict.HOLDS)
     )
     total = counted(len(judgements), "claim")
-    against = f"The data contradict {len(failed) or 'none'} of {total} in the paper"
+    against = f"We tested {total} of the paper. Our measurements contradict {len(failed) or 'none'}"
     if failed:
         example = min(failed, key=lambda judgement: judgement.on_substitute)
         against += f', {"such as" if failed[1:] else "namely"}: "{example.claim.text}"'
@@ -42,18 +42,13 @@ def _findings(judgements: list[Judgement], odds: dict[int, Chances]) -> list[str
         against += "."
     if soft := sum(judgement.on_substitute for judgement in failed):
         against += (
-            f" For {soft} of these, that rests on data or a method that differs from the paper's, "
-            "and so does not refute it."
+            f" For {soft} of these we are less sure, since we had to use other data or another "
+            "method than the paper's."
         )
-    rest = f"They confirm {len(held) or 'none'}"
+    rest = f"We could confirm {len(held) or 'none'} of the claims"
     rest += f", and cannot decide {len(undecided)}." if undecided else "."
-    if odds:
-        rare = sum(chance.confirmed < _RARELY for chance in odds.values())
-        rest += (
-            " With so few folds, confirming is hard: if the printed scores were true, the same "
-            f"test would confirm {rare} of the {len(odds)} claims about them less than one time "
-            "in twenty."
-        )
+    if sum(chance.confirmed < _RARELY for chance in odds.values()) > len(odds) / 2:
+        rest += f" That says little: {n_folds} folds are too few to confirm most claims, even true ones."
     return [against, rest]
 
 

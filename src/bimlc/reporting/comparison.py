@@ -81,7 +81,15 @@ def ranking_table(results: Results, setting: str) -> Table:
     )
 
 
-def ranking_finding(results: Results, setting: str) -> str:
+def ranking_findings(results: Results, settings: list[str]) -> list[str]:
+    winners = {ranking(results, setting)[0][0] for setting in settings}
+    if len(settings) > len(winners) and len(results.datasets) > 1:
+        first = _ranking_finding(results, results.main_settings[0]).removesuffix(".")
+        return [f"{first}, with or without tuned thresholds."]
+    return [_ranking_finding(results, setting) for setting in settings]
+
+
+def _ranking_finding(results: Results, setting: str) -> str:
     metric, (winner, _), *rivals = results.study.rank_by, *ranking(results, setting)
     shown = results.ranked_by
     opening = f"{results.label(winner)} ranks first by {shown.label}{setting_phrase(setting)}"

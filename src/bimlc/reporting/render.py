@@ -101,7 +101,7 @@ def _any_study(results: Results, before: Part) -> Part:
         ]
     tables += [comparison.sweeps_table(results), comparison.data_table(results)]
     part = Part(
-        [comparison.ranking_finding(results, setting) for setting in leading],
+        comparison.ranking_findings(results, leading),
         tables=[table for table in tables if table.rows],
         diagnostics=diagnostic_tables(results),
     )

@@ -23,10 +23,9 @@ def unseen_part(results: Results, setting: str) -> Part:
     if not shaped or not (ranks := dict(ranking(others, setting))):
         return Part(findings)
     places = (f"{results.label(method)} has the mean rank {ranks[method]:.2f}" for method in shaped)
-    findings[-1] += (
-        f" On the {counted(len(rest), 'other data set')}, {listed(places)}, and "
-        f"{results.label(next(iter(ranks)))} ranks first."
-    )
+    best = next(iter(ranks))
+    ending = "which is the best" if [best] == list(shaped) else f"and {results.label(best)} the best"
+    findings[-1] += f" On the {counted(len(rest), 'other data set')}, {listed(places)}, {ending}."
     table = ranking_table(others, setting)
     title = f"{table.title}, on the data that shaped no method"
     return Part(findings, tables=[replace(table, name="ranking-unseen", title=title)])

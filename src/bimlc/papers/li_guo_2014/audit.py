@@ -46,10 +46,10 @@ def audit(results: Results) -> Part:
         [["Predicting no label", *(f"{100 * _positive_share(name):.1f}" for name in datasets)]],
     )
     finding = (
-        f"Under the usual definitions, {in_table_2} of the 25 Hamming losses printed in Table 2, "
-        f"and {in_table_5} of the 15 in Table 5, cannot come from the same predictions as the F1 "
-        f"scores printed with them. Of {n_checked:,} pairs measured here, {n_broken} break that "
-        "bound."
+        "The paper's own figures do not fit together. It prints the share of wrong decisions "
+        "(Hamming loss) and an F1 score for the same methods, and by their usual definitions the "
+        f"one limits the other. {in_table_2} of the 25 pairs in its Table 2, and {in_table_5} of "
+        f"the 15 in Table 5, break that limit; {n_broken or 'none'} of our {n_checked:,} do."
     )
     return Part([finding], tables=[table])
 
