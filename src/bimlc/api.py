@@ -85,6 +85,6 @@ def _with_saved_frames(settings: Settings, folder: Path) -> Settings:
     def saved(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: saved(item) for key, item in value.items()}
-        return save_frame(value, folder) if isinstance(value, DataFrame) else value
+        return str(save_frame(value, folder)) if isinstance(value, DataFrame) else value
 
     return {key: saved(value) if key == "datasets" else value for key, value in settings.items()}

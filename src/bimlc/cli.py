@@ -196,7 +196,9 @@ def _add_text_options(parser: ArgumentParser) -> None:
 
 def _add_training_options(parser: ArgumentParser) -> None:
     parser.add_argument("--metric", help="what counts most, from `bimlc list`; default: micro_f1")
-    parser.add_argument("--scale", action="store_true", help="standardise the features, for a method that does not")
+    parser.add_argument(
+        "--scale", action="store_true", help="standardise the features, for a method that does not"
+    )
     parser.add_argument("--impute", action="store_true", help="fill each gap with the median")
     parser.add_argument("--seed", type=int, metavar="N", help="default: 0")
 

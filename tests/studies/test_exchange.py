@@ -90,7 +90,8 @@ def test_fewer_folds_leave_none_of_the_earlier_ones(folder):
 
 
 def test_the_features_go_out_without_any_methods_own_scaling(folder):
-    main(["splits", "--data", write_songs()["path"], "--labels=3", "--methods=br", "--format=npz"])
+    Path("my.yaml").write_text("studies: {own-data: {methods: [br]}}")
+    main(f"splits --data {write_songs()['path']} --labels=3 --format=npz --config=my.yaml".split())
     fold, data = np.load("splits/songs.csv/fold-0.npz"), bimlc.read_dataset("songs.csv", 3)
     np.testing.assert_array_equal(fold["X_test"], data.X[fold["test_rows"]])
 

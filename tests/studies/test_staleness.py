@@ -29,11 +29,6 @@ except ImportError:
     pass
 
 
-def size_of(module):
-    sys.path.insert(0, "elsewhere")
-    return __import__(module).SIZE
-
-
 class Mine(Ridge):
     def __init__(self, table=None):
         super().__init__()
@@ -52,14 +47,14 @@ class Mine(Ridge):
         except FileNotFoundError:
             pass
         with multiprocessing.get_context("fork").Pool(1) as pool:
-            pool.map(size_of, ["forked"])
-        Parallel(2)(delayed(size_of)("spawned") for _ in range(2))
+            pool.map(helper.size_of, ["forked"])
+        Parallel(2)(delayed(helper.size_of)("spawned") for _ in range(2))
         self.alpha = helper.ALPHA * float(Path("weight.txt").read_text())
         return super().fit(X, Y)
 """
 FILES = {
     "mine.py": METHOD,
-    "elsewhere/helper.py": "ALPHA = 1\n",
+    "elsewhere/helper.py": "ALPHA = 1\ndef size_of(module):\n    return __import__(module).SIZE\n",
     "elsewhere/forked.py": "SIZE = 1\n",
     "elsewhere/spawned.py": "SIZE = 1\n",
     "weight.txt": "1",

@@ -16,6 +16,7 @@ from bimlc.evaluation.recipe import Recipe, SplitRule
 from bimlc.models.arrays import dense
 from bimlc.reporting.leaderboard.standings import standings
 from bimlc.reporting.render import compose
+from bimlc.studies.config.loading import load_config
 from bimlc.studies.config.request import Request, settle
 from bimlc.studies.config.sections import Study
 
@@ -73,7 +74,7 @@ def test_a_users_study_or_method_may_have_the_benchmarks_names():
     config = settle(Request(settings=own))
     assert config.default_studies == ["standard"]
     assert config.studies["standard"] == Study(**own["studies"]["standard"])
-    assert len(config.studies["standard-small"].all_methods) == 12
+    assert len(load_config(own).studies["standard-small"].all_methods) == 12
 
     forest = {"methods": {"random-forest": {"estimator": "sklearn.tree.DecisionTreeClassifier"}}}
     study = settle(Request("standard-small", settings=forest)).studies["standard-small"]

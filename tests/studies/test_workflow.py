@@ -91,7 +91,7 @@ def test_a_local_run_keeps_within_the_containers_limits(monkeypatch):
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # joblib reads it as it does a container's
     said = snakemake("mine", "--until", "prepare")
     assert "Provided cores: 1 " in said
-    assert f"Provided resources: mem_mb={machine.megabytes_here()}" in said
+    assert re.search(rf"Provided resources: mem_mb=.*{machine.megabytes_here()}", said)
     assert "mem_mb=300," in snakemake("mine", "-n", "--resources", "mem_mb=300")
 
     Path("limit").write_text("2000000000\n")

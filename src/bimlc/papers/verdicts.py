@@ -48,7 +48,7 @@ def _findings(judgements: list[Judgement], odds: dict[int, Chances], n_folds: in
     rest = f"We could confirm {len(held) or 'none'} of the claims"
     rest += f", and cannot decide {len(undecided)}." if undecided else "."
     if sum(chance.confirmed < _RARELY for chance in odds.values()) > len(odds) / 2:
-        rest += f" That says little: {n_folds} folds are too few to confirm most claims, even true ones."
+        rest += f" But {n_folds} folds are too few to confirm most claims, even true ones."
     return [against, rest]
 
 

@@ -24,7 +24,9 @@ def unseen_part(results: Results, setting: str) -> Part:
         return Part(findings)
     places = (f"{results.label(method)} has the mean rank {ranks[method]:.2f}" for method in shaped)
     best = next(iter(ranks))
-    ending = "which is the best" if [best] == list(shaped) else f"and {results.label(best)} the best"
+    ending = (
+        "which is the best" if [best] == list(shaped) else f"and {results.label(best)} the best"
+    )
     findings[-1] += f" On the {counted(len(rest), 'other data set')}, {listed(places)}, {ending}."
     table = ranking_table(others, setting)
     title = f"{table.title}, on the data that shaped no method"

@@ -43,7 +43,7 @@ def watch(report: "Callable[[str, str], None]") -> None:
             tell("ran", getattr(arguments[0], "co_filename", None))
         elif event == "open" and arguments[2] & (os.O_WRONLY | os.O_CREAT | os.O_TRUNC):
             tell("made", arguments[0])
-        elif event == "import" and arguments[1] is None and _is_users(sys._getframe(1)):
+        elif event == "import" and arguments[1] is None and _is_users(sys._getframe().f_back):
             for folder in sys.path:
                 tell("sought", os.path.join(folder, arguments[0].replace(".", "/") + ".py"))
         elif event in _EVENTS:
@@ -71,6 +71,8 @@ def write_in_journal(kind: str, file: str) -> None:
 
 def _is_users(frame: Any) -> bool:
     """Libraries try hundreds of optional imports."""
+    if frame is None:  # the interpreter's own
+        return False
     package = frame.f_globals.get("__name__", "").partition(".")[0]
     is_library = package in ("bimlc", *getattr(sys, "stdlib_module_names", ()))
     return not is_library and "-packages" not in frame.f_code.co_filename
