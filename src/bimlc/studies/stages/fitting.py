@@ -101,6 +101,8 @@ def _fit_in_child(cells: list[Cell], workspace: Workspace, sender: Connection) -
             sender.send(describe(error))
         else:
             sender.send(None)
+    for idle in multiprocessing.active_children():  # joblib's pool would wait five minutes
+        idle.terminate()
     worker.recorder.journal.unlink(missing_ok=True)
 
 
