@@ -50,7 +50,8 @@ class Agenda:
                 self._add_data(task, is_up_to_date)
             markers = self._add_batches(plan, is_up_to_date)
             folds = [task.folds_path for task in plan.tasks]
-            self._add(scores, [plan], folds + markers, not is_up_to_date)
+            is_stale = not is_up_to_date or any(self.jobs[str(path)].is_stale for path in markers)
+            self._add(scores, [plan], folds + markers, is_stale)
             self._add(report, [plan], [scores], not is_rendered(plan))
         return str(report)
 
