@@ -58,10 +58,10 @@ def test_the_audit_finds_the_known_cells_and_would_find_ours():
     results = load_results(REFERENCE / "replication")
     (finding,) = audit(results).findings
     assert "20 of the 25" in finding
-    assert finding.endswith(" 0 break that bound.")
+    assert finding.endswith("; none of our 1,035 do.")
     scores = results.scores.copy()
     scores.loc[0, "value"] /= 10
-    assert audit(replace(results, scores=scores)).findings[0].endswith(" 1 break that bound.")
+    assert audit(replace(results, scores=scores)).findings[0].endswith("; 1 of our 1,035 do.")
 
 
 def test_the_audits_readings_rest_on_the_real_errors():
