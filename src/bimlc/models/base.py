@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -25,6 +25,7 @@ class TrainingSet:
 
     X: Matrix
     Y: Matrix
+    groups: Array | None = None
     _done: dict[Hashable, Any] = field(default_factory=dict)
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -38,19 +39,30 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator, ABC):
     """A subclass supplies `_fit` and `_scores`, and lists its parameters in `_rules`."""
 
     _rules: ClassVar[dict[str, Rule]]
+    takes_groups: ClassVar[bool] = False
 
-    def fit(self, X: Matrix, y: Matrix) -> Self:
-        """Fit to X of shape (n_samples, n_features) and 0/1 y of shape (n_samples, n_labels)."""
-        return self.fit_cached(X, y, {})
+    def fit(self, X: Matrix, y: Matrix, groups: Any = None) -> Self:
+        """Fit to X of shape (n_samples, n_features) and 0/1 y of shape (n_samples, n_labels).
 
-    def fit_cached(self, X: Matrix, Y: Matrix, cache: dict[Hashable, Any]) -> Self:
+        An estimator that `takes_groups` accepts an integer for each row, and lets no row's
+        held-out scores learn from the rows with the same one.
+        """
+        return self.fit_cached(X, y, {}, groups)
+
+    def fit_cached(
+        self, X: Matrix, Y: Matrix, cache: dict[Hashable, Any], groups: Any = None
+    ) -> Self:
         """The same as `fit`, but fits on the same X and Y share work through `cache`."""
+        if groups is not None and not self.takes_groups:
+            raise TypeError(f"{type(self).__name__} takes no groups.")
         for name, rule in self._rules.items():
             if not rule.accepts(value := getattr(self, name)):
                 raise ValueError(f"{name} must be {rule.description}, not {value!r}.")
         if TrainingSet not in cache:
             cache[TrainingSet] = _check_training_set(X, Y)
         data = cache[TrainingSet]
+        if groups is not None:
+            data = replace(data, groups=_check_groups(groups, data.X.shape[0]))
         validate_data(self, X, skip_check_array=True)
         self._fit(data)
         # scikit-learn takes one label for two classes, and the last of them for the positive one.
@@ -114,6 +126,16 @@ def _check_training_set(X: Matrix, Y: Matrix) -> TrainingSet:
     if features.shape[0] != labels.shape[0]:
         raise ValueError(f"X has {features.shape[0]} rows, but Y has {labels.shape[0]}.")
     return TrainingSet(best_storage(features), best_storage(labels))
+
+
+def _check_groups(groups: Any, n_rows: int) -> Array:
+    codes = np.asarray(groups)
+    if codes.shape != (n_rows,) or codes.dtype.kind not in "iu":
+        raise ValueError(
+            f"groups must hold one integer for each of the {n_rows} rows, but has the shape "
+            f"{codes.shape} and the type {codes.dtype}."
+        )
+    return codes
 
 
 def _check_features(X: Matrix) -> Matrix:

@@ -48,30 +48,40 @@ def fit_exact(
 def fit_on_landmarks(
     X: Matrix, Y: Matrix, landmarks: Matrix, gamma: float, alpha: float
 ) -> tuple[KernelRidge, Array]:
-    """Nyström's approximation, in memory linear in the rows, with its leave-one-out predictions.
+    """Nyström's approximation with its leave-one-out predictions.
+
+    Row i has the leverage cᵢ(CᵀC + αW)⁻¹cᵢᵀ.
+    """
+    ridge, factor = solve_on_landmarks(X, Y, landmarks, gamma, alpha)
+    left_out = np.empty(Y.shape, np.float32)
+    for rows in gen_batches(X.shape[0], _BATCH_ROWS):
+        C, labels = gaussian(squared_distances(X[rows], landmarks), gamma), dense(Y[rows])
+        half = linalg.solve_triangular(factor, C.T, lower=True, check_finite=False)
+        leverage = np.einsum("ij,ij->j", half, half)
+        left_out[rows] = labels - (labels - ridge.mean - C @ ridge.coef) / (1 - leverage[:, None])
+    return ridge, left_out
+
+
+def solve_on_landmarks(
+    X: Matrix, Y: Matrix, landmarks: Matrix, gamma: float, alpha: float
+) -> tuple[KernelRidge, Array]:
+    """Nyström's approximation, in memory linear in the rows, and the factor of CᵀC + αW.
 
     With C the kernel between rows and landmarks, and W that among the landmarks,
-    coef = (CᵀC + αW)⁻¹Cᵀ(Y − ȳ), and row i has the leverage cᵢ(CᵀC + αW)⁻¹cᵢᵀ.
+    coef = (CᵀC + αW)⁻¹Cᵀ(Y − ȳ).
     """
 
     def kernel(rows: Matrix) -> Array:
         return gaussian(squared_distances(rows, landmarks), gamma)
 
-    mean, batches = Y.mean(axis=0), list(gen_batches(X.shape[0], _BATCH_ROWS))
+    mean = Y.mean(axis=0)
     gram, cross = alpha * kernel(landmarks), np.zeros((landmarks.shape[0], Y.shape[1]))
-    for rows in batches:
+    for rows in gen_batches(X.shape[0], _BATCH_ROWS):
         C = kernel(X[rows])
         gram += C.T @ C
         cross += C.T @ (dense(Y[rows]) - mean)
     factor = cholesky(gram, alpha * _LANDMARK_JITTER)  # two landmarks may be equal
-    coef = solve_factored(factor, cross)
-    left_out = np.empty(Y.shape, np.float32)
-    for rows in batches:
-        C, labels = kernel(X[rows]), dense(Y[rows])
-        half = linalg.solve_triangular(factor, C.T, lower=True, check_finite=False)
-        leverage = np.einsum("ij,ij->j", half, half)
-        left_out[rows] = labels - (labels - mean - C @ coef) / (1 - leverage[:, None])
-    return KernelRidge(landmarks, gamma, coef, mean), left_out
+    return KernelRidge(landmarks, gamma, solve_factored(factor, cross), mean), factor
 
 
 class KernelRidgeClassifier(MultiLabelClassifier):

@@ -7,6 +7,7 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from bimlc.models.arrays import Array, Matrix, dense
+from bimlc.models.plus.folds import Folds
 from bimlc.models.plus.forest import Forest, as_float32
 from bimlc.models.plus.growing import ShallowTree, SortedColumns, grow, sort_columns
 
@@ -34,8 +35,30 @@ class Correction:
         return corrected
 
 
-def fit_correction(X: Matrix, Y: Matrix, held_out: Array, importances: Array) -> Correction | None:
-    """None if no label gains. The labels that do get new probabilities in `held_out`."""
+def fit_correction(
+    X: Matrix, Y: Matrix, probabilities: Array, importances: Array, folds: Folds
+) -> tuple[Correction | None, Array]:
+    """The correction, if a label gains, and the held-out probabilities with it.
+
+    Each fold is corrected by a search of its own for labels, features and trees, in the others.
+    """
+
+    def search(rows: Array, k: int) -> Correction | None:
+        return _search(X[rows], Y[rows], probabilities[rows], importances[k], folds.groups[rows])
+
+    if not (correction := search(folds.order, -1)):
+        return None, probabilities
+    held_out = probabilities.copy()
+    for k, (inside, outside) in enumerate(folds):
+        if own := search(outside, k):
+            held_out[inside] = own.apply(X[inside], probabilities[inside])
+    return correction, held_out
+
+
+def _search(
+    X: Matrix, Y: Matrix, held_out: Array, importances: Array, groups: Array
+) -> Correction | None:
+    groups = np.unique(groups, return_inverse=True)[1]
     used = np.argsort(-importances, kind="stable")[:_N_CANDIDATE_FEATURES]
     columns, by_label = sort_columns(as_float32(dense(X[:, used]))), sparse.csc_array(Y)
 
@@ -49,9 +72,8 @@ def fit_correction(X: Matrix, Y: Matrix, held_out: Array, importances: Array) ->
     n_failures = 0
     candidates = np.flatnonzero(by_label.sum(axis=0) >= _LEAST_POSITIVES).tolist()
     for label in sorted(candidates, key=promise, reverse=True):
-        trees, log_odds = _boost(columns, *problem(label))
-        if trees:
-            found[label], held_out[:, label], n_failures = trees, expit(log_odds), 0
+        if trees := _boost(columns, *problem(label), groups):
+            found[label], n_failures = trees, 0
         elif (n_failures := n_failures + 1) == _MOST_FAILURES_IN_A_ROW:
             break
     if not found:
@@ -59,39 +81,40 @@ def fit_correction(X: Matrix, Y: Matrix, held_out: Array, importances: Array) ->
     return Correction(np.array(list(found)), _as_forest(list(found.values()), used))
 
 
-def _boost(columns: SortedColumns, y: Array, start: Array) -> tuple[list[ShallowTree], Array]:
-    """As many trees as cross-validation asks for, perhaps none, and its log-odds."""
+def _boost(columns: SortedColumns, y: Array, start: Array, groups: Array) -> list[ShallowTree]:
+    """As many trees as cross-validation asks for, perhaps none."""
     constant = np.full(len(y), _log_odds(y.mean()))
     gains = grow(columns, *_gradients(y, constant), _DEPTH).gains
     chosen = np.argsort(-gains, kind="stable")[:_N_FEATURES_A_LABEL]
     columns = columns.take(chosen)
 
-    rounds = _cross_validate(columns, y, start)
-    losses = np.array([_loss(y, log_odds) for log_odds in rounds])
+    losses = _cross_validate(columns, y, start, groups)
     if losses[0] - losses.min() < max(_LEAST_SHARE * losses[0], _LEAST_GAIN):
-        return [], start
+        return []
     trees, log_odds = [], start.copy()
     for _ in range(losses.argmin()):
         tree = grow(columns, *_gradients(y, log_odds), _DEPTH)
         log_odds += _RATE * tree.row_values
         trees.append(tree._replace(features=chosen[tree.features], row_values=np.empty(0)))
-    return trees, rounds[losses.argmin()]
+    return trees
 
 
-def _cross_validate(columns: SortedColumns, y: Array, start: Array) -> list[Array]:
-    """Every row's held-out log-odds after 0, 1, 2… rounds."""
-    rows, fold_of = np.arange(len(y)), np.empty(len(y), int)
-    fold_of[np.argsort(y, kind="stable")] = rows % _N_FOLDS
-    models, rounds = np.tile(start, (_N_FOLDS, 1)), [start]
-    to_beat, last_progress = _loss(y, start), 0
-    while len(rounds) <= min(last_progress + _PATIENCE, _MOST_ROUNDS):
+def _cross_validate(columns: SortedColumns, y: Array, start: Array, groups: Array) -> Array:
+    """The held-out loss after 0, 1, 2… rounds. The groups with a positive row are dealt evenly."""
+    n_positives = np.bincount(groups, y)
+    fold_of_group = np.empty(len(n_positives), int)
+    fold_of_group[np.argsort(n_positives, kind="stable")] = np.arange(len(n_positives)) % _N_FOLDS
+    rows, fold_of = np.arange(len(y)), fold_of_group[groups]
+    models, losses = np.tile(start, (_N_FOLDS, 1)), [_loss(y, start)]
+    to_beat, last_progress = losses[0], 0
+    while len(losses) <= min(last_progress + _PATIENCE, _MOST_ROUNDS):
         for fold, log_odds in enumerate(models):
             errors, curvatures = (part * (fold_of != fold) for part in _gradients(y, log_odds))
             log_odds += _RATE * grow(columns, errors, curvatures, _DEPTH).row_values
-        rounds.append(models[fold_of, rows])
-        if (loss := _loss(y, rounds[-1])) < (1 - _PROGRESS) * to_beat:
-            to_beat, last_progress = loss, len(rounds) - 1
-    return rounds
+        losses.append(_loss(y, models[fold_of, rows]))
+        if losses[-1] < (1 - _PROGRESS) * to_beat:
+            to_beat, last_progress = losses[-1], len(losses) - 1
+    return np.array(losses)
 
 
 def _as_forest(by_label: list[list[ShallowTree]], used: Array) -> Forest:

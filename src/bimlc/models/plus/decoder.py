@@ -31,10 +31,8 @@ class Decoder:
         return predicted + self.codes(view, predicted) @ self.coef + self.intercept
 
 
-def fit_decoder(
-    view: Matrix, held_out: Array, Y: Matrix, m: int, n: int, seed: int
-) -> tuple[Decoder, Array]:
-    """Ridge regression of f's held-out errors, and the decoded rows, each left out in turn."""
+def fit_decoder(view: Matrix, held_out: Array, Y: Matrix, m: int, n: int, seed: int) -> Decoder:
+    """Ridge regression of f's held-out errors, with the penalty that is best by leave-one-out."""
     feature_basis, s_norm = _principal_axes(view, m, seed)
     label_basis, z_norm = _principal_axes(_sharpened(held_out), n, seed)
     feature_basis *= (z_norm or 1) / (s_norm or 1) / 2  # one penalty serves both codes
@@ -46,18 +44,19 @@ def fit_decoder(
     errors -= error_mean
     rotated = U.T @ errors
 
-    def left_out_errors(penalty: float, rows: slice) -> Array:
+    rows = slice(None, None, len(U) // _TUNING_ROWS + 1)
+
+    def left_out_error(penalty: float) -> float:
         shrinkage = s**2 / (s**2 + penalty)
         # The intercept stays fixed: left out, it would hint at the row's own labels.
         leverage = (U[rows] ** 2 @ shrinkage)[:, None]
-        return (errors[rows] - U[rows] * shrinkage @ rotated) / (1 - leverage)
+        return np.sum(((errors[rows] - U[rows] * shrinkage @ rotated) / (1 - leverage)) ** 2)
 
-    spread = slice(None, None, len(U) // _TUNING_ROWS + 1)
     penalties = (_PENALTIES * max(s.max(initial=0) ** 2, 1e-6)).tolist()
-    penalty = min(penalties, key=lambda p: np.sum(left_out_errors(p, spread) ** 2))
+    penalty = min(penalties, key=left_out_error)
     decoder.coef = V_t.T * (s / (s**2 + penalty)) @ rotated
     decoder.intercept = error_mean - code_mean @ decoder.coef
-    return decoder, dense(Y.astype(np.float32)) - left_out_errors(penalty, slice(None))
+    return decoder
 
 
 def _sharpened(predicted: Array) -> Array:

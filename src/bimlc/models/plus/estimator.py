@@ -4,22 +4,25 @@ from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.utils import gen_batches
 
 from bimlc.models.arrays import Array, Matrix, dense
 from bimlc.models.base import MultiLabelClassifier, TrainingSet, draw_seed
 from bimlc.models.parameters import COUNT, COUNT_OR_ZERO, Rule, one_of
+from bimlc.models.plus import experts
+from bimlc.models.plus.blend import blended, fit_blend
 from bimlc.models.plus.boosting import Correction, fit_correction
 from bimlc.models.plus.decoder import fit_decoder
-from bimlc.models.plus.experts import blend_weights, fit_kernel_expert
-from bimlc.models.plus.forest import Forest, fit_forest
+from bimlc.models.plus.experts import View
+from bimlc.models.plus.folds import Folds, make_folds
+from bimlc.models.plus.forest import FittedForest, fit_forest
 from bimlc.models.plus.link import fit_link
 from bimlc.models.plus.views import correlation_weights, fit_flattener, importance_weights, weighted
 from bimlc.models.thresholds import OBJECTIVES, best_thresholds
 
 _KERNELS = ("importance-kernel", "correlation-kernel", "plain-kernel")
-PARTS = (*_KERNELS, "forest", "feature-code", "label-code", "link", "boosting")
-_BATCH_ROWS = 2048
+PARTS = (*_KERNELS, "forest", "best-split-forest", "feature-code", "label-code", "link", "boosting")
+_ON_LANDMARKS = "-on-landmarks"
+_MOST_FEATURES_OF_A_TABLE = 100
 
 
 class BiDirectionalPlusClassifier(MultiLabelClassifier):
@@ -53,6 +56,7 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
         "max_exact_rows": COUNT,
         "without": one_of(*PARTS).or_none(),
     }
+    takes_groups = True
     correction_: Correction | None = None  # models of format 1 have none
 
     def __init__(
@@ -88,20 +92,30 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
         return (scores + self.thresholds_).clip(0, 1)
 
     def _fit(self, data: TrainingSet) -> None:
-        seed, Y = draw_seed(self.random_state), data.Y
-        held_out, view = self._fit_predictor(data, seed)
-        m = 0 if self.without == "feature-code" else self.n_feature_codes
-        n = 0 if self.without == "label-code" else self.n_label_codes
-        self.decoder_ = None
-        if m or n:
-            self.decoder_, held_out = fit_decoder(view, held_out, Y, m, n, seed)
-        self.link_ = None if self.without == "link" else fit_link(held_out, Y, seed)
-        for rows in gen_batches(len(held_out), _BATCH_ROWS):
-            held_out[rows] = self._linked(held_out[rows])
-        self.correction_ = None
+        X, Y, seed = data.X, data.Y, draw_seed(self.random_state)
+        folds = make_folds(np.arange(X.shape[0]) if data.groups is None else data.groups, seed)
+        key = seed, folds.groups.tobytes()
+        forest = data.once(("forest", key), partial(fit_forest, X, Y, seed, folds))
+        views = self._fit_views(X, Y, forest.importances, folds)
+        fitted = {"forest": (forest.forest, forest.held_out)}
+        if X.shape[1] <= _MOST_FEATURES_OF_A_TABLE:
+            fit = partial(fit_forest, X, Y, seed, folds, best_splits=True)
+            fitted["best-split-forest"] = data.once(("best-split-forest", key), fit)[:2]
+        for name, view in views.items():
+            fit = partial(self._fit_kernel, name, view, Y, folds, seed)
+            fitted |= data.once((name, self.max_exact_rows, key), fit)
+        fitted = {name: pair for name, pair in fitted.items() if _part_of(name) != self.without}
+
+        weights, held_out = fit_blend([held_out for _, held_out in fitted.values()], Y, folds)
+        self.blend_ = dict(zip(fitted, weights.tolist(), strict=True))
+        self.experts_ = {name: fitted[name][0] for name in fitted if self.blend_[name] > 0}
+        self.label_mean_ = Y.mean(axis=0).astype(np.float32)
+        held_out = self._fit_decoder(views["importance-kernel"], held_out, Y, folds, seed)
+        self.link_ = self.correction_ = None
+        if self.without != "link":
+            self.link_, held_out = fit_link(held_out, Y, folds)
         if self.without != "boosting":
-            _, _, importances = _forest_of(data, seed)
-            self.correction_ = fit_correction(data.X, Y, held_out, importances)
+            self.correction_, held_out = fit_correction(X, Y, held_out, forest.importances, folds)
         self.held_out_, self.thresholds_ = held_out, np.full(Y.shape[1], 0.5)
         if self.objective:
             labels = dense(Y.astype(np.int8))
@@ -109,54 +123,63 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
             self.thresholds_ += best[self.objective]
         self.diagnostics_ = dict(self.blend_)
 
-    def _fit_predictor(self, data: TrainingSet, seed: int) -> tuple[Array, Matrix]:
-        """Fit f. Gives its held-out predictions, and the features that S is made from."""
-        X, Y = data.X, data.Y
-        forest, out_of_bag, importances = _forest_of(data, seed)
+    def _fit_views(self, X: Matrix, Y: Matrix, importances: Array, folds: Folds) -> dict[str, View]:
+        """What each kernel sees, with weights for each fold that have not seen its labels."""
         self.flattener_ = fit_flattener(X)
         flat = self.flattener_.apply(X)
-        self.feature_weights_ = {
-            "importance-kernel": importance_weights(flat, importances),
-            "correlation-kernel": correlation_weights(flat, Y),
-        }
-        views = self._views(X, flat)
-        fitted: dict[str, tuple[Any, Array]] = {"forest": (forest, out_of_bag)}
-        for name in _KERNELS:
-            fit = partial(fit_kernel_expert, views[name], Y, self.max_exact_rows, seed)
-            fitted[name] = data.once((name, self.max_exact_rows, seed), fit)
-        fitted.pop(self.without or "", None)
+        weights = [
+            {
+                "importance-kernel": importance_weights(flat[rows], own),
+                "correlation-kernel": correlation_weights(flat[rows], Y[rows]),
+            }
+            for rows, own in zip(folds.then_all(), importances, strict=True)
+        ]
+        self.feature_weights_ = weights[-1]
 
-        weights = blend_weights([held_out for _, held_out in fitted.values()], Y)
-        self.blend_ = dict(zip(fitted, weights.tolist(), strict=True))
-        self.experts_ = {name: fitted[name][0] for name in fitted if self.blend_[name] > 0}
-        self.label_mean_ = Y.mean(axis=0).astype(np.float32)
-        held_out = self._blended({name: fitted[name][1] for name in self.experts_}, X.shape[0])
-        return held_out, views["importance-kernel"]
+        def view(name: str, k: int) -> Matrix:
+            return weighted(flat, weights[k][name]) if name in weights[k] else X
+
+        return {name: partial(view, name) for name in _KERNELS}
+
+    def _fit_kernel(
+        self, name: str, view: View, Y: Matrix, folds: Folds, seed: int
+    ) -> dict[str, experts.Fitted]:
+        settings = experts.tune(view, Y, folds, seed)
+        fitted = {name: experts.fit_exact_expert(view, Y, folds, settings, self.max_exact_rows)}
+        if Y.shape[0] > self.max_exact_rows:
+            fitted[name + _ON_LANDMARKS] = experts.fit_landmark_expert(view, Y, folds, settings)
+        return fitted
+
+    def _fit_decoder(self, view: View, scores: Array, Y: Matrix, folds: Folds, seed: int) -> Array:
+        """Gives the held-out scores, each fold's decoded by a decoder of its own."""
+        m = 0 if self.without == "feature-code" else self.n_feature_codes
+        n = 0 if self.without == "label-code" else self.n_label_codes
+        self.decoder_ = fit_decoder(view(-1), scores, Y, m, n, seed) if m or n else None
+        if not self.decoder_:
+            return scores
+        decoded = np.empty_like(scores)
+        for k, (inside, outside) in enumerate(folds):
+            X = view(k)
+            decoder = fit_decoder(X[outside], scores[outside], Y[outside], m, n, seed)
+            decoded[inside] = decoder.apply(X[inside], scores[inside])
+        return decoded
 
     def _scores(self, X: Matrix) -> Array:
-        views = self._views(X, self.flattener_.apply(X))
-        predictions = {name: expert.predict(views[name]) for name, expert in self.experts_.items()}
-        scores = self._blended(predictions, X.shape[0])
+        flat = self.flattener_.apply(X)
+        views = {name: weighted(flat, weights) for name, weights in self.feature_weights_.items()}
+        predictions = [
+            expert.predict(views.get(_part_of(name), X)) for name, expert in self.experts_.items()
+        ]
+        weights = np.array([self.blend_[name] for name in self.experts_])
+        scores = blended(predictions, weights, self.label_mean_, X.shape[0])
         if self.decoder_:
             scores = self.decoder_.apply(views["importance-kernel"], scores)
-        scores = self._linked(scores)
+        if self.link_:
+            scores = self.link_.apply(scores)
         if self.correction_:
             scores = self.correction_.apply(X, scores)
         return scores - self.thresholds_
 
-    def _views(self, X: Matrix, flat: Matrix) -> dict[str, Matrix]:
-        views = {name: weighted(flat, weights) for name, weights in self.feature_weights_.items()}
-        return views | {"plain-kernel": X, "forest": X}
 
-    def _blended(self, predictions: dict[str, Array], n_samples: int) -> Array:
-        blend = np.tile((1 - sum(self.blend_.values())) * self.label_mean_, (n_samples, 1))
-        for name, predicted in predictions.items():
-            blend += self.blend_[name] * predicted
-        return blend
-
-    def _linked(self, scores: Array) -> Array:
-        return self.link_.apply(scores) if self.link_ else scores
-
-
-def _forest_of(data: TrainingSet, seed: int) -> tuple[Forest, Array, Array]:
-    return data.once((fit_forest, seed), lambda: fit_forest(data.X, data.Y, seed))
+def _part_of(expert: str) -> str:
+    return expert.removesuffix(_ON_LANDMARKS)

@@ -1,19 +1,23 @@
-"""Extra trees on the labels' leading components. A leaf predicts its rows' mean labels."""
+"""Randomised trees that each leave out some folds. A leaf predicts its rows' mean labels."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 from scipy import sparse
-from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils import gen_batches
-from sklearn.utils.extmath import randomized_svd
 
 from bimlc.models.arrays import Array, Matrix, dense
+from bimlc.models.plus.folds import Folds, make_folds
+from bimlc.models.plus.views import sketch
 
-_N_TREES = 100
+_N_ROUNDS, _TREES_A_ROUND = 40, 3
 _MOST_TARGETS = 32
 _MOST_ROWS_A_TREE = 10_000
+_MOST_FEATURES_A_BEST_SPLIT = 18
 _BATCH_ROWS = 512
 _FLOAT32_MAX = float(np.finfo(np.float32).max)
 
@@ -46,38 +50,69 @@ class Forest:
         return dense(choice @ self.leaf_means)
 
 
-def fit_forest(X: Matrix, Y: Matrix, seed: int) -> tuple[Forest, Array, Array]:
-    """The forest, its out-of-bag predictions, and the features' importances."""
-    n_samples, n_features = X.shape
-    targets = dense(Y) if Y.shape[1] <= _MOST_TARGETS else _leading_components(Y, seed)
-    trees = ExtraTreesRegressor(
-        _N_TREES,
+class FittedForest(NamedTuple):
+    forest: Forest
+    held_out: Array
+    importances: Array  # of the features: a line for each fold, and the last from all the trees
+
+
+def fit_forest(
+    X: Matrix, Y: Matrix, seed: int, folds: Folds | None = None, best_splits: bool = False
+) -> FittedForest:
+    """Extra trees, or a random forest if `best_splits`.
+
+    A fold's predictions and importances come from the trees that left it out, so one forest
+    serves all folds.
+    """
+    rng = np.random.default_rng(seed)
+    folds = folds or make_folds(np.arange(X.shape[0]), seed)
+    is_left_out = np.array(list(_left_out_folds(len(folds), rng)))
+    columns = as_float32(X).tocsc() if sparse.issparse(X) else np.asfortranarray(as_float32(X))
+    trees, drawn, importances = [], [], np.zeros((len(folds) + 1, X.shape[1]))
+    for left_out in is_left_out:
+        rows = rng.permutation(np.flatnonzero(~left_out[folds.of_row]))[:_MOST_ROWS_A_TREE]
+        tree = _grow(columns, Y, rows, best_splits, rng)
+        importances[np.r_[left_out, True]] += tree.compute_feature_importances().clip(min=0)
+        trees.append(tree)
+        drawn.append(rows)
+
+    forest = _flatten(trees)
+    leaves = forest.leaves(X)
+    forest.leaf_means = _leaf_means(leaves, drawn, Y, len(forest.cuts))
+    held_out = np.empty(Y.shape, np.float32)
+    for batch in gen_batches(X.shape[0], _BATCH_ROWS):
+        held_out[batch] = forest.average(leaves[batch], is_left_out.T[folds.of_row[batch]])
+    totals = importances.sum(axis=1, keepdims=True)
+    return FittedForest(forest, held_out, importances / np.maximum(totals, 1))
+
+
+def _left_out_folds(n_folds: int, rng: np.random.Generator) -> Iterator[Array]:
+    """For each tree, a third of the folds, as a mask. Each round leaves every fold out once."""
+    for _ in range(_N_ROUNDS):
+        turns = rng.permutation(n_folds) % _TREES_A_ROUND
+        yield from (turns == turn for turn in np.unique(turns))
+
+
+def _grow(X: Matrix, Y: Matrix, rows: Array, best_splits: bool, rng: np.random.Generator) -> Any:
+    n_rows, n_features = X.shape
+    share = max(0.05, 2 / np.sqrt(n_features))
+    if best_splits:
+        share = min(0.5, _MOST_FEATURES_A_BEST_SPLIT / n_features)
+    tree = DecisionTreeRegressor(
+        splitter="best" if best_splits else "random",
         min_samples_leaf=2,
-        max_features=min(1.0, max(0.05, 2 / np.sqrt(n_features))),
-        bootstrap=True,
-        max_samples=min(n_samples, _MOST_ROWS_A_TREE),
-        random_state=seed,
-    ).fit(as_float32(X), targets if targets.shape[1] > 1 else targets.ravel())
+        max_features=min(1.0, share),
+        random_state=rng.integers(2**31),
+    )
+    weights = np.bincount(rows, minlength=n_rows).astype(float)
+    return tree.fit(X, sketch(Y, _MOST_TARGETS, rng), weights, check_input=False).tree_
 
-    forest = _flatten([estimator.tree_ for estimator in trees.estimators_])
-    leaves, drawn = forest.leaves(X), np.array(trees.estimators_samples_)
-    tree_of, row_of = np.repeat(np.arange(_N_TREES), drawn.shape[1]), drawn.ravel()
-    leaf_of = leaves[row_of, tree_of]
+
+def _leaf_means(leaves: Array, drawn: list[Array], Y: Matrix, n_nodes: int) -> Matrix:
+    leaf_of = np.concatenate([leaves[rows, tree] for tree, rows in enumerate(drawn)])
     shares = (1 / np.bincount(leaf_of)[leaf_of]).astype(np.float32)
-    members = sparse.csr_array((shares, (leaf_of, row_of)), (len(forest.cuts), n_samples))
-    forest.leaf_means = members @ sparse.csr_array(Y, dtype=np.float32)
-
-    is_unseen = np.ones(leaves.shape, bool)
-    is_unseen[row_of, tree_of] = False
-    is_unseen[~is_unseen.any(axis=1)] = True  # only among a handful of rows
-    out_of_bag = np.empty(Y.shape, np.float32)
-    for rows in gen_batches(n_samples, _BATCH_ROWS):
-        out_of_bag[rows] = forest.average(leaves[rows], is_unseen[rows])
-    return forest, out_of_bag, np.nan_to_num(trees.feature_importances_).clip(min=0)
-
-
-def _leading_components(Y: Matrix, seed: int) -> Array:
-    return Y @ randomized_svd(Y, _MOST_TARGETS, random_state=seed)[2].T
+    members = sparse.csr_array((shares, (leaf_of, np.concatenate(drawn))), (n_nodes, len(leaves)))
+    return members @ sparse.csr_array(Y, dtype=np.float32)
 
 
 def as_float32(X: Matrix) -> Matrix:

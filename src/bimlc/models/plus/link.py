@@ -4,11 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
+from sklearn.utils import gen_batches
 
 from bimlc.models.arrays import Array, Matrix, dense
-from bimlc.models.logistic import logistic_regression
+from bimlc.models.newton import log_loss
+from bimlc.models.plus.folds import Folds
 
-_MOST_CELLS = 500_000
+_MOST_CELLS = 300_000
+_PENALTY = 0.1
+_MOST_STEPS, _LEAST_GAIN = 50, 0.01  # of the log loss, summed over the cells
+_BATCH_ROWS = 2048
 
 
 @dataclass
@@ -21,16 +26,44 @@ class Link:
         return expit(sum(weight * term for weight, term in zip(self.coef, terms, strict=True)))
 
 
-def fit_link(held_out: Array, Y: Matrix, seed: int) -> Link | None:
-    """None if the cells are all alike."""
-    rows = np.random.default_rng(seed).permutation(len(held_out))[: _MOST_CELLS // Y.shape[1] + 1]
-    cells, log_rates = dense(Y[rows]).ravel(), np.log(Y.mean(axis=0) + 1e-3).astype(np.float32)
-    if cells.min() == cells.max():
-        return None
-    terms = _terms(held_out[rows], log_rates)
+def fit_link(scores: Array, Y: Matrix, folds: Folds) -> tuple[Link, Array]:
+    """The link, and each fold's probabilities by a link that the other folds were fitted to."""
+    log_rates = np.array([np.log(Y[rows].mean(axis=0) + 1e-3) for rows in folds.then_all()])
+    log_rates = log_rates.astype(np.float32)
+    sample = folds.order[: _MOST_CELLS // Y.shape[1] + 1]
+    terms = _terms(scores[sample], log_rates[folds.of_row[sample]])
     design = np.column_stack([term.ravel() for term in terms]).astype(np.float64)
-    model = logistic_regression(C=10, fit_intercept=False, solver="newton-cholesky", tol=1e-6)
-    return Link(log_rates, model.fit(design, cells).coef_[0].astype(np.float32))
+    cells, fold_of_cell = dense(Y[sample]).ravel(), np.repeat(folds.of_row[sample], Y.shape[1])
+    coef = _logistic_regression(design, cells, np.zeros(len(terms)))
+
+    held_out = np.empty_like(scores)
+    for k, (inside, _) in enumerate(folds):
+        is_outside = fold_of_cell != k
+        own = _logistic_regression(design[is_outside], cells[is_outside], coef)
+        link = Link(log_rates[k], own.astype(np.float32))
+        for batch in gen_batches(len(inside), _BATCH_ROWS):
+            held_out[inside[batch]] = link.apply(scores[inside[batch]])
+    return Link(log_rates[-1], coef.astype(np.float32)), held_out
+
+
+def _logistic_regression(design: Array, y: Array, start: Array) -> Array:
+    """Minimise log loss + penalty ‖w‖²/2 by Newton's method: from a near start, in two steps."""
+
+    def objective(w: Array) -> float:
+        return float(log_loss(design @ w, y) + _PENALTY * w @ w / 2)
+
+    w, value = start, objective(start)
+    for _ in range(_MOST_STEPS):
+        p = expit(design @ w)
+        gradient = design.T @ (p - y) + _PENALTY * w
+        scaled = design * np.sqrt(p * (1 - p))[:, None]
+        step = np.linalg.solve(scaled.T @ scaled + _PENALTY * np.eye(len(w)), gradient)
+        if gradient @ step < 2 * _LEAST_GAIN:
+            return w - step
+        while (after := objective(w - step)) > value:
+            step /= 2
+        w, value = w - step, after
+    return w
 
 
 def _terms(scores: Array, log_rates: Array) -> list[Array]:

@@ -56,5 +56,13 @@ def correlation_weights(flat: Matrix, Y: Matrix) -> Array:
     return np.sqrt(np.maximum((cross**2).sum(axis=1) / by_chance - 1, 0))
 
 
+def sketch(Y: Matrix, width: int, rng: np.random.Generator) -> Array:
+    """At most `width` random mixes of the labels, which about keep the distances between rows.
+
+    Principal components would carry each row's labels into the targets of all the others.
+    """
+    return dense(Y) if Y.shape[1] <= width else Y @ rng.normal(size=(Y.shape[1], width))
+
+
 def _variances(flat: Matrix) -> Array:
     return np.maximum((flat * flat).mean(axis=0) - flat.mean(axis=0) ** 2, 1e-9)

@@ -1,0 +1,47 @@
+"""The folds of cross-fitting: what scores the rows of one is fitted to the rows outside it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bimlc.models.arrays import Array
+
+# With few rows, each row that a fold takes away costs accuracy, and a fit costs little time.
+_FOLDS_OF_FEW_ROWS, _FOLDS_OF_MANY_ROWS, _MANY_ROWS = 9, 6, 1000
+
+
+class Fold(NamedTuple):
+    inside: Array  # the rows to score, group by group
+    outside: Array  # the rows to learn from, in random order
+
+
+@dataclass
+class Folds:
+    groups: Array  # of each row
+    of_row: Array
+    order: Array  # the rows, shuffled
+
+    def __len__(self) -> int:
+        return int(self.of_row.max()) + 1
+
+    def __iter__(self) -> Iterator[Fold]:
+        for fold in range(len(self)):
+            is_inside = self.of_row[self.order] == fold
+            inside = self.order[is_inside]
+            yield Fold(inside[np.argsort(self.groups[inside])], self.order[~is_inside])
+
+    def then_all(self) -> list[Array]:
+        """The rows that each fold's model learns from, and then those of the final model."""
+        return [*(fold.outside for fold in self), self.order]
+
+
+def make_folds(groups: Array, seed: int, most: int | None = None) -> Folds:
+    """Deal whole groups to the folds, the largest first. The labels have no say."""
+    rng = np.random.default_rng(seed)
+    _, codes, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    most = most or (_FOLDS_OF_MANY_ROWS if len(groups) > _MANY_ROWS else _FOLDS_OF_FEW_ROWS)
+    new_codes = np.empty(len(sizes), int)
+    new_codes[np.lexsort((rng.random(len(sizes)), -sizes))] = np.arange(len(sizes))
+    return Folds(new_codes[codes], new_codes[codes] % most, rng.permutation(len(groups)))
