@@ -63,7 +63,9 @@ def _search(
     columns, by_label = sort_columns(as_float32(dense(X[:, used]))), sparse.csc_array(Y)
 
     def problem(label: int) -> tuple[Array, Array]:
-        return dense(by_label[:, [label]]).ravel().astype(float), _log_odds(held_out[:, label])
+        y = np.zeros(len(held_out))
+        y[by_label.indices[by_label.indptr[label] : by_label.indptr[label + 1]]] = 1
+        return y, _log_odds(held_out[:, label])
 
     def promise(label: int) -> float:
         return grow(columns, *_gradients(*problem(label)), 1).gains.max()
@@ -83,20 +85,22 @@ def _search(
 
 def _boost(columns: SortedColumns, y: Array, start: Array, groups: Array) -> list[ShallowTree]:
     """As many trees as cross-validation asks for, perhaps none."""
-    constant = np.full(len(y), _log_odds(y.mean()))
-    gains = grow(columns, *_gradients(y, constant), _DEPTH).gains
-    chosen = np.argsort(-gains, kind="stable")[:_N_FEATURES_A_LABEL]
-    columns = columns.take(chosen)
-
     losses = _cross_validate(columns, y, start, groups)
     if losses[0] - losses.min() < max(_LEAST_SHARE * losses[0], _LEAST_GAIN):
         return []
-    trees, log_odds = [], start.copy()
+    chosen = _best_features(columns, y, np.ones(len(y), bool))
+    columns, trees, log_odds = columns.take(chosen), [], start.copy()
     for _ in range(losses.argmin()):
         tree = grow(columns, *_gradients(y, log_odds), _DEPTH)
         log_odds += _RATE * tree.row_values
         trees.append(tree._replace(features=chosen[tree.features], row_values=np.empty(0)))
     return trees
+
+
+def _best_features(columns: SortedColumns, y: Array, is_seen: Array) -> Array:
+    constant = np.full(len(y), _log_odds((y @ is_seen) / max(is_seen.sum(), 1)))
+    gains = grow(columns, *(part * is_seen for part in _gradients(y, constant)), _DEPTH).gains
+    return np.argsort(-gains, kind="stable")[:_N_FEATURES_A_LABEL]
 
 
 def _cross_validate(columns: SortedColumns, y: Array, start: Array, groups: Array) -> Array:
@@ -105,12 +109,13 @@ def _cross_validate(columns: SortedColumns, y: Array, start: Array, groups: Arra
     fold_of_group = np.empty(len(n_positives), int)
     fold_of_group[np.argsort(n_positives, kind="stable")] = np.arange(len(n_positives)) % _N_FOLDS
     rows, fold_of = np.arange(len(y)), fold_of_group[groups]
+    own = [columns.take(_best_features(columns, y, fold_of != fold)) for fold in range(_N_FOLDS)]
     models, losses = np.tile(start, (_N_FOLDS, 1)), [_loss(y, start)]
     to_beat, last_progress = losses[0], 0
     while len(losses) <= min(last_progress + _PATIENCE, _MOST_ROUNDS):
         for fold, log_odds in enumerate(models):
             errors, curvatures = (part * (fold_of != fold) for part in _gradients(y, log_odds))
-            log_odds += _RATE * grow(columns, errors, curvatures, _DEPTH).row_values
+            log_odds += _RATE * grow(own[fold], errors, curvatures, _DEPTH).row_values
         losses.append(_loss(y, models[fold_of, rows]))
         if losses[-1] < (1 - _PROGRESS) * to_beat:
             to_beat, last_progress = losses[-1], len(losses) - 1

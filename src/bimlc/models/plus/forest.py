@@ -139,7 +139,7 @@ def _descend(X: Array, roots: Array, children: Array, features: Array, cuts: Arr
     for tree, root in enumerate(roots):
         for row in range(len(X)):
             node = root
-            while children[node].min() > node:
+            while children[node, 0] > node and children[node, 1] > node:
                 node = children[node, 1 if X[row, features[node]] > cuts[node] else 0]
             leaves[row, tree] = node
     return leaves
