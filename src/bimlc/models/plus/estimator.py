@@ -14,14 +14,15 @@ from bimlc.models.plus.boosting import Correction, fit_correction
 from bimlc.models.plus.decoder import fit_decoder
 from bimlc.models.plus.experts import View
 from bimlc.models.plus.folds import Folds, make_folds
-from bimlc.models.plus.forest import FittedForest, fit_forest
+from bimlc.models.plus.forest import fit_forest
+from bimlc.models.plus.large import fit_expert_on_all_rows
 from bimlc.models.plus.link import fit_link
 from bimlc.models.plus.views import correlation_weights, fit_flattener, importance_weights, weighted
 from bimlc.models.thresholds import OBJECTIVES, best_thresholds
 
 _KERNELS = ("importance-kernel", "correlation-kernel", "plain-kernel")
 PARTS = (*_KERNELS, "forest", "best-split-forest", "feature-code", "label-code", "link", "boosting")
-_ON_LANDMARKS = "-on-landmarks"
+_ON_ALL_ROWS = "-on-all-rows"
 _MOST_FEATURES_OF_A_TABLE = 100
 
 
@@ -65,7 +66,7 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
         *,
         n_feature_codes: int = 0,
         n_label_codes: int = 0,
-        max_exact_rows: int = 8000,
+        max_exact_rows: int = 16_000,
         without: str | None = None,
         random_state: Any = 0,
     ) -> None:
@@ -145,9 +146,11 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
         self, name: str, view: View, Y: Matrix, folds: Folds, seed: int
     ) -> dict[str, experts.Fitted]:
         settings = experts.tune(view, Y, folds, seed)
-        fitted = {name: experts.fit_exact_expert(view, Y, folds, settings, self.max_exact_rows)}
-        if Y.shape[0] > self.max_exact_rows:
-            fitted[name + _ON_LANDMARKS] = experts.fit_landmark_expert(view, Y, folds, settings)
+        # Half the rows take an eighth of the time, and the other kernels add little on so many.
+        most = self.max_exact_rows if name == "importance-kernel" else -(-self.max_exact_rows // 2)
+        fitted = {name: experts.fit_exact_expert(view, Y, folds, settings, most)}
+        if Y.shape[0] > most:
+            fitted[name + _ON_ALL_ROWS] = fit_expert_on_all_rows(view, Y, folds, settings)
         return fitted
 
     def _fit_decoder(self, view: View, scores: Array, Y: Matrix, folds: Folds, seed: int) -> Array:
@@ -182,4 +185,4 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
 
 
 def _part_of(expert: str) -> str:
-    return expert.removesuffix(_ON_LANDMARKS)
+    return expert.removesuffix(_ON_ALL_ROWS)

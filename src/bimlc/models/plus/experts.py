@@ -5,15 +5,15 @@ alone, so its prediction learns from nearly as many rows as the final model does
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import product
+from typing import Protocol
 
 import numpy as np
 from scipy import linalg
 from sklearn.utils import gen_batches
 
 from bimlc.models.arrays import Array, Matrix, dense
-from bimlc.models.kernel_ridge import KernelRidge, solve_on_landmarks
+from bimlc.models.kernel_ridge import KernelRidge
 from bimlc.models.kernels import gaussian, natural_gamma, squared_distances
 from bimlc.models.plus.folds import Fold, Folds
 from bimlc.models.plus.views import sketch
@@ -22,12 +22,17 @@ from bimlc.models.ridge import cholesky, solve_factored
 _GAMMA_SCALES = (0.125, 0.25, 0.5, 1, 2)
 _ALPHAS = (0.03, 0.1, 0.3, 1, 3)
 _TUNING_ROWS, _TUNING_TARGETS = 700, 32
-_N_LANDMARKS = 2000
-_BATCH_ROWS = 2048
+_BATCH_ROWS = 1024
 
 View = Callable[[int], Matrix]  # all rows as a fold's model sees them; -1 is the final model
 Setting = tuple[float, float]  # γ as a multiple of the natural one, and α
-Fitted = tuple[KernelRidge, Array]  # the final model, and the held-out predictions
+
+
+class Expert(Protocol):
+    def predict(self, X: Matrix) -> Array: ...
+
+
+Fitted = tuple[Expert, Array]  # the final model, and the held-out predictions
 
 
 def tune(view: View, Y: Matrix, folds: Folds, seed: int) -> list[Setting]:
@@ -70,20 +75,6 @@ def fit_exact_expert(
     return _solve(view(-1)[rows], Y[rows], Y.mean(axis=0), settings[-1])[0], held_out
 
 
-def fit_landmark_expert(view: View, Y: Matrix, folds: Folds, settings: list[Setting]) -> Fitted:
-    """Nyström's approximation on all rows."""
-
-    def fit(X: Matrix, Y: Matrix, setting: Setting) -> KernelRidge:
-        scale, alpha = setting
-        return solve_on_landmarks(X, Y, X[:_N_LANDMARKS], scale * natural_gamma(X), alpha)[0]
-
-    held_out = np.empty(Y.shape, np.float32)
-    for k, (inside, outside) in enumerate(folds):
-        X = view(k)
-        held_out[inside] = _predict(fit(X[outside], Y[outside], settings[k]), X[inside])
-    return fit(view(-1)[folds.order], Y[folds.order], settings[-1]), held_out
-
-
 def _predict_fold(
     X: Matrix, Y: Matrix, fold: Fold, groups: Array, setting: Setting, most_rows: int
 ) -> Array:
@@ -99,7 +90,7 @@ def _predict_fold(
     if len(joining):
         predicted[:n_joining] = dense(Y[joining]) - _residuals(factor, ridge.coef, groups[joining])
     if len(others):
-        predicted[n_joining:] = _predict(ridge, X[others])
+        predicted[n_joining:] = predict_in_batches(ridge, X[others])
     return predicted
 
 
@@ -107,9 +98,19 @@ def _solve(X: Matrix, Y: Matrix, mean: Array, setting: Setting) -> tuple[KernelR
     """coef = (K + αI)⁻¹(Y − ȳ), and the lower factor of K + αI."""
     scale, alpha = setting
     gamma = scale * natural_gamma(X)
-    factor = cholesky(gaussian(squared_distances(X, X), gamma, np.float32), alpha)
+    factor = cholesky(_upper_kernel(X, gamma), alpha)
     coef = solve_factored(factor, (dense(Y) - mean).astype(np.float32))
     return KernelRidge(X, gamma, coef, mean), factor
+
+
+def _upper_kernel(X: Matrix, gamma: float) -> Array:
+    """The triangle that `cholesky` reads, by batches: all distances at once take twice its room."""
+    kernel = np.zeros((X.shape[0],) * 2, np.float32)
+    for rows in gen_batches(X.shape[0], _BATCH_ROWS):
+        distances = squared_distances(X[rows], X[rows.start :])
+        kernel[rows, rows.start :] = gaussian(distances, gamma, np.float32)
+    np.fill_diagonal(kernel, 1)
+    return kernel
 
 
 def _residuals(factor: Array, coef: Array, groups: Array) -> Array:
@@ -129,5 +130,5 @@ def _residuals(factor: Array, coef: Array, groups: Array) -> Array:
     return residuals
 
 
-def _predict(ridge: KernelRidge, X: Matrix) -> Array:
-    return np.vstack([ridge.predict(X[rows]) for rows in gen_batches(X.shape[0], _BATCH_ROWS)])
+def predict_in_batches(expert: Expert, X: Matrix) -> Array:
+    return np.vstack([expert.predict(X[rows]) for rows in gen_batches(X.shape[0], _BATCH_ROWS)])

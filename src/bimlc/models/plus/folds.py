@@ -9,7 +9,7 @@ import numpy as np
 from bimlc.models.arrays import Array
 
 # With few rows, each row that a fold takes away costs accuracy, and a fit costs little time.
-_FOLDS_OF_FEW_ROWS, _FOLDS_OF_MANY_ROWS, _MANY_ROWS = 9, 6, 1000
+_FOLDS_UP_TO_ROWS = {1000: 9, 4000: 6, np.inf: 3}
 
 
 class Fold(NamedTuple):
@@ -37,11 +37,11 @@ class Folds:
         return [*(fold.outside for fold in self), self.order]
 
 
-def make_folds(groups: Array, seed: int, most: int | None = None) -> Folds:
+def make_folds(groups: Array, seed: int) -> Folds:
     """Deal whole groups to the folds, the largest first. The labels have no say."""
     rng = np.random.default_rng(seed)
     _, codes, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    most = most or (_FOLDS_OF_MANY_ROWS if len(groups) > _MANY_ROWS else _FOLDS_OF_FEW_ROWS)
+    n_folds = next(n for most, n in _FOLDS_UP_TO_ROWS.items() if len(groups) <= most)
     new_codes = np.empty(len(sizes), int)
     new_codes[np.lexsort((rng.random(len(sizes)), -sizes))] = np.arange(len(sizes))
-    return Folds(new_codes[codes], new_codes[codes] % most, rng.permutation(len(groups)))
+    return Folds(new_codes[codes], new_codes[codes] % n_folds, rng.permutation(len(groups)))

@@ -67,11 +67,11 @@ def fit_forest(
     rng = np.random.default_rng(seed)
     folds = folds or make_folds(np.arange(X.shape[0]), seed)
     is_left_out = np.array(list(_left_out_folds(len(folds), rng)))
-    columns = as_float32(X).tocsc() if sparse.issparse(X) else np.asfortranarray(as_float32(X))
+    X = as_float32(X)
     trees, drawn, importances = [], [], np.zeros((len(folds) + 1, X.shape[1]))
     for left_out in is_left_out:
         rows = rng.permutation(np.flatnonzero(~left_out[folds.of_row]))[:_MOST_ROWS_A_TREE]
-        tree = _grow(columns, Y, rows, best_splits, rng)
+        tree = _grow(X[rows], Y[rows], best_splits, rng)
         importances[np.r_[left_out, True]] += tree.compute_feature_importances().clip(min=0)
         trees.append(tree)
         drawn.append(rows)
@@ -93,8 +93,8 @@ def _left_out_folds(n_folds: int, rng: np.random.Generator) -> Iterator[Array]:
         yield from (turns == turn for turn in np.unique(turns))
 
 
-def _grow(X: Matrix, Y: Matrix, rows: Array, best_splits: bool, rng: np.random.Generator) -> Any:
-    n_rows, n_features = X.shape
+def _grow(X: Matrix, Y: Matrix, best_splits: bool, rng: np.random.Generator) -> Any:
+    n_features = X.shape[1]
     share = max(0.05, 2 / np.sqrt(n_features))
     if best_splits:
         share = min(0.5, _MOST_FEATURES_A_BEST_SPLIT / n_features)
@@ -104,8 +104,8 @@ def _grow(X: Matrix, Y: Matrix, rows: Array, best_splits: bool, rng: np.random.G
         max_features=min(1.0, share),
         random_state=rng.integers(2**31),
     )
-    weights = np.bincount(rows, minlength=n_rows).astype(float)
-    return tree.fit(X, sketch(Y, _MOST_TARGETS, rng), weights, check_input=False).tree_
+    columns = X.tocsc() if sparse.issparse(X) else np.asfortranarray(X)
+    return tree.fit(columns, sketch(Y, _MOST_TARGETS, rng), check_input=False).tree_
 
 
 def _leaf_means(leaves: Array, drawn: list[Array], Y: Matrix, n_nodes: int) -> Matrix:

@@ -1,0 +1,58 @@
+"""Experts for more rows than an exact kernel takes. Their time is linear in the rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from bimlc.models.arrays import Array, Matrix, dense
+from bimlc.models.kernel_ridge import solve_on_landmarks
+from bimlc.models.kernels import natural_gamma
+from bimlc.models.plus.experts import Expert, Fitted, Setting, View, predict_in_batches
+from bimlc.models.plus.folds import Folds
+from bimlc.models.products import Multiplier
+from bimlc.models.ridge import conjugate_gradients
+
+_N_LANDMARKS = 2000
+_LINEAR_PENALTY = 2  # times the sum of the features' variances
+_TOLERANCE, _MOST_STEPS = 0.01, 50
+
+
+@dataclass
+class LinearRidge:
+    coef: Array
+    intercept: Array
+
+    def predict(self, X: Matrix) -> Array:
+        return (X @ self.coef + self.intercept).astype(np.float32)
+
+
+def fit_expert_on_all_rows(view: View, Y: Matrix, folds: Folds, settings: list[Setting]) -> Fitted:
+    held_out = np.empty(Y.shape, np.float32)
+    for k, (inside, outside) in enumerate(folds):
+        X = view(k)
+        held_out[inside] = predict_in_batches(_fit(X[outside], Y[outside], settings[k]), X[inside])
+    return _fit(view(-1)[folds.order], Y[folds.order], settings[-1]), held_out
+
+
+def _fit(X: Matrix, Y: Matrix, setting: Setting) -> Expert:
+    """Landmarks hold too few of the rare words, so sparse features get a linear model."""
+    if sparse.issparse(X):
+        return fit_linear_ridge(X, Y, _LINEAR_PENALTY / natural_gamma(X))
+    scale, alpha = setting
+    landmarks = X[:_N_LANDMARKS].copy()
+    return solve_on_landmarks(X, Y, landmarks, scale * natural_gamma(X), alpha)[0]
+
+
+def fit_linear_ridge(X: Matrix, Y: Matrix, alpha: float) -> LinearRidge:
+    """coef = (X_cᵀX_c + αI)⁻¹X_cᵀY for the centred X_c, by conjugate gradients."""
+    n_rows, matrix = X.shape[0], Multiplier(X, np.float64)
+    mean, label_mean = X.mean(axis=0), Y.mean(axis=0)
+
+    def system_times(V: Array, _: Array) -> Array:
+        return matrix.transposed_times(matrix.times(V) - mean @ V) + alpha * V
+
+    right = dense(X.T @ Y) - n_rows * np.outer(mean, label_mean)
+    diagonal = np.maximum(X.power(2).sum(axis=0) - n_rows * mean**2, 0) + alpha
+    coef, _ = conjugate_gradients(system_times, right, diagonal[:, None], _TOLERANCE, _MOST_STEPS)
+    return LinearRidge(coef, label_mean - mean @ coef)
