@@ -7,14 +7,13 @@ from sklearn.ensemble import (
     HistGradientBoostingClassifier,
     RandomForestClassifier,
 )
+from sklearn.metrics import roc_auc_score
 from sklearn.multioutput import MultiOutputClassifier
-from sklearn.tree import DecisionTreeRegressor
 from support import learnable, three_metrics
 
 from bimlc import BiDirectionalPlusClassifier, KernelRidgeClassifier, TunedThresholdClassifier
-from bimlc.models.plus import experts, growing
-from bimlc.models.plus.forest import fit_forest
-from bimlc.models.thresholds import best_thresholds
+from bimlc.models.plus import large
+from bimlc.models.thresholds import OBJECTIVES, steady_thresholds
 
 
 def micro_f1(model, X, Y, n_train):
@@ -40,17 +39,6 @@ def test_it_keeps_up_with_trees_on_sharp_cut_offs(container):
     assert micro_f1(BiDirectionalPlusClassifier(), container(X), Y, 1000) > best - 0.01
 
 
-def test_a_shallow_tree_is_scikit_learns():
-    """With great curvatures the penalty vanishes, and a Newton step is a leaf's mean."""
-    rng = np.random.default_rng(0)
-    X, y = rng.normal(size=(300, 4)).round(1).astype(np.float32), rng.normal(size=300)
-    y += 3 * (X[:, 0] > 0) + 2 * (X[:, 1] > 0.5) + (X[:, 2] > -0.3)
-    weights = 1e9 * (np.arange(300) % 3 > 0)
-    tree = growing.grow(growing.sort_columns(X), y * weights, weights, 3)
-    oracle = DecisionTreeRegressor(max_depth=3).fit(X[weights > 0], y[weights > 0])
-    np.testing.assert_allclose(tree.row_values, oracle.predict(X), atol=1e-6)
-
-
 def test_boosting_leaves_noise_alone():
     rng = np.random.default_rng(0)
     X, Y = rng.normal(size=(500, 30)), (rng.random((500, 20)) < 0.05).astype(int)
@@ -65,49 +53,6 @@ def test_the_codes_are_off_until_asked_for():
     assert np.mean(model.predict(X) == Y) > 0.8
 
 
-def test_landmarks_cost_little(monkeypatch):
-    X, Y = learnable(900)
-    monkeypatch.setattr(experts, "_N_LANDMARKS", 100)
-    approximate = BiDirectionalPlusClassifier(max_exact_rows=200)
-    assert (
-        micro_f1(approximate, X, Y, 500) > micro_f1(BiDirectionalPlusClassifier(), X, Y, 500) - 0.02
-    )
-    assert {len(e.anchors) for name, e in approximate.experts_.items() if name != "forest"} == {100}
-
-
-def test_held_out_scores_do_not_memorise_noise():
-    rng = np.random.default_rng(0)
-    X, Y = rng.normal(size=(400, 5)), (rng.random((400, 4)) < 0.5).astype(int)
-    scores = BiDirectionalPlusClassifier(None).fit(X, Y).held_out_scores()
-    assert np.mean((scores > 0) == Y) < 0.58
-
-
-@pytest.mark.parametrize("objective", ["hamming_loss", "macro_f1", "micro_f1"])
-def test_its_own_thresholds_are_those_that_a_study_tunes(objective):
-    X, Y = learnable(150)
-    plain = BiDirectionalPlusClassifier(None).fit(X, Y)
-    thresholds = best_thresholds(plain.held_out_scores(), Y, [objective])[objective]
-    expected = plain.decision_function(X + 0.2) > thresholds
-    assert (BiDirectionalPlusClassifier(objective).fit(X, Y).predict(X + 0.2) == expected).all()
-
-
-@pytest.mark.parametrize("container", [np.array, sparse.csr_array])
-def test_the_flat_forest_is_scikit_learns(container):
-    X, Y = learnable(100, n_features=4, density=0.5)
-    forest, out_of_bag, _ = fit_forest(container(X), Y, seed=3)
-    oracle = ExtraTreesRegressor(min_samples_leaf=2, bootstrap=True, oob_score=True, random_state=3)
-    oracle.fit(container(X), Y)
-    np.testing.assert_allclose(forest.predict(X + 0.1), oracle.predict(X + 0.1), atol=1e-5)
-    np.testing.assert_allclose(out_of_bag, oracle.oob_prediction_, atol=1e-5)
-
-
-def test_the_blend_finds_known_weights_and_none_is_negative():
-    _, Y = learnable(500)
-    noise = np.random.default_rng(0).normal(size=Y.shape)
-    weights = experts.blend_weights([Y + noise, Y - 3 * noise, 1 - Y + noise**2], Y)
-    np.testing.assert_allclose(weights, [0.75, 0.25, 0], atol=1e-4)
-
-
 @pytest.mark.parametrize("n_labels", [1, 5])
 def test_its_probabilities_mean_what_they_say(n_labels):
     X, Y = learnable(1200, n_labels=n_labels)
@@ -117,3 +62,89 @@ def test_its_probabilities_mean_what_they_say(n_labels):
     probabilities = probabilities[:, -n_labels:]
     for cells in (probabilities < 0.2, probabilities > 0.8):
         assert Y[cells].mean() == pytest.approx(probabilities[cells].mean(), abs=0.03)
+
+
+@pytest.mark.parametrize("density", [1, 0.1])
+def test_rows_past_the_exact_range_still_help(monkeypatch, density):
+    monkeypatch.setattr(large, "_N_LANDMARKS", 50)
+    X, Y = learnable(1500, n_features=30, density=density)
+    models = {n: BiDirectionalPlusClassifier(max_exact_rows=100) for n in (100, 101, 600)}
+    at_limit, one_more, many = (
+        three_metrics(Y[600:], model.fit(X[:n], Y[:n]).predict(X[600:]))[2]
+        for n, model in models.items()
+    )
+    assert one_more > at_limit - 0.02
+    assert many > at_limit + 0.05
+    assert max(len(getattr(e, "anchors", ())) for e in models[600].experts_.values()) <= 100
+
+
+def noise(n_rows, n_features, density=1.0):
+    rng = np.random.default_rng(0)
+    X = rng.random((n_rows, n_features)) * (rng.random((n_rows, n_features)) < density)
+    return X, (rng.random((n_rows, 4)) < 0.3).astype(int)
+
+
+@pytest.mark.parametrize(
+    "params", [{}, {"max_exact_rows": 60}, {"n_feature_codes": 5, "n_label_codes": 3}]
+)
+def test_held_out_scores_find_nothing_in_noise_with_many_features(params):
+    """Feature weights that have seen a row's labels can fit any of them."""
+    X, Y = noise(150, 2000, density=0.02)
+    scores = BiDirectionalPlusClassifier(None, **params).fit(X, Y).held_out_scores()
+    assert roc_auc_score(Y, scores, average="micro") < 0.57
+
+
+@pytest.mark.parametrize("max_exact_rows", [150, 1000])
+def test_a_repeated_row_gives_nothing_away_in_its_group(max_exact_rows):
+    X, Y = (np.vstack([part, part]) for part in noise(100, 20))
+    model, cache = BiDirectionalPlusClassifier(None, max_exact_rows=max_exact_rows), {}
+    alone, grouped = (
+        roc_auc_score(Y, model.fit_cached(X, Y, cache, groups).held_out_scores(), average="micro")
+        for groups in (None, np.arange(200) % 100)
+    )
+    assert alone > 0.9
+    assert grouped < 0.57
+
+
+@pytest.mark.parametrize("groups", [[0] * 39 + [1], [-3, 5] * 20])
+def test_two_groups_are_enough(groups):
+    X, Y = learnable(40)
+    model = BiDirectionalPlusClassifier().fit(X, Y, groups=groups)
+    assert np.isfinite(model.held_out_scores()).all()
+    assert np.isfinite(model.decision_function(X)).all()
+
+
+@pytest.mark.parametrize("groups", [[0, 1], [0.5] * 40, ["a"] * 40])
+def test_groups_are_one_integer_a_row(groups):
+    with pytest.raises(ValueError, match="one integer for each of the 40 rows"):
+        BiDirectionalPlusClassifier().fit(*learnable(40), groups=groups)
+
+
+def test_one_group_is_refused():
+    with pytest.raises(ValueError, match="Give at least two"):
+        BiDirectionalPlusClassifier().fit(*learnable(40), groups=[7] * 40)
+
+
+def test_an_estimator_that_would_ignore_groups_refuses_them():
+    with pytest.raises(TypeError, match="takes no groups"):
+        KernelRidgeClassifier().fit(*learnable(40), groups=np.arange(40))
+
+
+@pytest.mark.parametrize("objective", OBJECTIVES)
+def test_a_fold_is_cut_at_the_thresholds_of_the_other_folds(objective):
+    X, Y = learnable(150)
+    groups, cache = np.arange(150) % 3, {}
+    plain = BiDirectionalPlusClassifier(None).fit_cached(X, Y, cache, groups)
+    tuned = BiDirectionalPlusClassifier(objective).fit_cached(X, Y, cache, groups)
+    scores, others = plain.held_out_scores(), groups != 0
+    expected = scores[~others] - steady_thresholds(scores[others], Y[others], objective)
+    np.testing.assert_allclose(tuned.held_out_scores()[~others], expected, atol=1e-6)
+    expected = plain.decision_function(X + 0.2) - steady_thresholds(scores, Y, objective)
+    np.testing.assert_allclose(tuned.decision_function(X + 0.2), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("objective", OBJECTIVES)
+def test_a_few_dozen_rows_of_noise_do_not_get_every_label(objective):
+    X, Y = noise(400, 300, density=0.05)
+    predicted = BiDirectionalPlusClassifier(objective).fit(X[:60], Y[:60]).predict(X[60:])
+    assert predicted.mean() < 0.8

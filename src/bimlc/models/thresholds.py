@@ -8,6 +8,9 @@ from bimlc.models.arrays import Array
 
 OBJECTIVES = ("hamming_loss", "macro_f1", "micro_f1")
 
+_MOST_PREDICTED_A_POSITIVE = 3
+_NOISE = 0.3  # about the standard error of a difference in F1, as a share of F1/√positives
+
 
 def best_thresholds(scores: Array, Y: Array, objectives: Iterable[str]) -> dict[str, Array]:
     """For each objective one threshold a label, of shape (n_labels,).
@@ -38,3 +41,36 @@ def _best_cut(ordered: Array, positives: Array, by_f1: bool) -> float:
     above = float(ordered[cut])
     below = float(ordered[cut - 1]) if cut else above - 1
     return min((below + above) / 2, float(np.nextafter(above, -np.inf)))
+
+
+def steady_thresholds(scores: Array, Y: Array, objective: str) -> Array:
+    """As `best_thresholds`, but safe on few rows, where the best F1 is mostly luck.
+
+    The scores' own cut must be 0. That stays if the rows cannot place another.
+    """
+    if objective == "hamming_loss":
+        return best_thresholds(scores, Y, [objective])[objective]
+    shared = _steady_cut(scores, Y, fallback=0.0)
+    if objective == "micro_f1":
+        return np.full(Y.shape[1], shared)
+    return np.array([_steady_cut(*own, shared) for own in zip(scores.T, Y.T, strict=True)])
+
+
+def _steady_cut(scores: Array, Y: Array, fallback: float) -> float:
+    """The mean of the cuts, each weighted by how near its F1 comes to the best.
+
+    Weak scores reach their best F1 by predicting everything. So no cut counts that predicts over
+    three times the positives, or so many cells that half of the negatives must be among them.
+    """
+    positives = np.sort(scores[Y == 1])
+    most = min(_MOST_PREDICTED_A_POSITIVE * len(positives), (scores.size + len(positives)) // 2)
+    top = np.sort(scores, axis=None)[::-1][: most + 1].astype(np.float64)
+    n_predicted = np.flatnonzero(top[:-1] > top[1:]) + 1
+    if not len(n_predicted):
+        return fallback
+    cuts = (top[n_predicted - 1] + top[n_predicted]) / 2
+    hits = len(positives) - np.searchsorted(positives, cuts)
+    f1 = 2 * hits / (n_predicted + len(positives))
+    noise = _NOISE * max(f1.max(), 1e-9) / np.sqrt(len(positives))
+    # Over n_predicted, or the many low cuts would outvote the few high ones.
+    return float(np.average(cuts, weights=np.exp((f1 - f1.max()) / noise) / n_predicted))

@@ -1,4 +1,4 @@
-"""The improved bi-directional model as a scikit-learn estimator."""
+"""Bi-directional plus as a scikit-learn estimator."""
 
 from functools import partial
 from typing import Any, ClassVar
@@ -18,7 +18,7 @@ from bimlc.models.plus.forest import fit_forest
 from bimlc.models.plus.large import fit_expert_on_all_rows
 from bimlc.models.plus.link import fit_link
 from bimlc.models.plus.views import correlation_weights, fit_flattener, importance_weights, weighted
-from bimlc.models.thresholds import OBJECTIVES, best_thresholds
+from bimlc.models.thresholds import OBJECTIVES, steady_thresholds
 
 _KERNELS = ("importance-kernel", "correlation-kernel", "plain-kernel")
 PARTS = (*_KERNELS, "forest", "best-split-forest", "feature-code", "label-code", "link", "boosting")
@@ -29,8 +29,9 @@ _MOST_FEATURES_OF_A_TABLE = 100
 class BiDirectionalPlusClassifier(MultiLabelClassifier):
     """A blend of kernel ridge and trees predicts the labels, and boosted trees correct some.
 
-    Each stage learns from the held-out predictions of the one before, so one fit needs no
-    validation rows, no grid and no scaling.
+    Each stage is cross-fitted, and learns from the held-out predictions of the one before. So one
+    fit needs no validation rows, no grid and no scaling. Rows with the same value of `groups` are
+    held out together.
 
     Parameters
     ----------
@@ -39,14 +40,16 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
     n_feature_codes : the width of S, the principal components of the weighted features.
     n_label_codes : the width of Z, the principal components of the predicted labels. With
         either code, a decoder corrects the blend.
-    max_exact_rows : on more rows, the kernels use 2000 landmarks and memory is linear in the rows.
+    max_exact_rows : the most rows of the importance kernel; the other two take half as many. On
+        more rows, a linear model or landmarks join each, and the cost is linear in the rows.
     without : a part to leave out, for ablations: "importance-kernel", "correlation-kernel",
-        "plain-kernel", "forest", "feature-code", "label-code", "link" or "boosting".
+        "plain-kernel", "forest", "best-split-forest", "feature-code", "label-code", "link" or
+        "boosting".
     random_state : seeds the trees and the samples of rows.
 
     Attributes
     ----------
-    blend_ : the weight of each kernel and of the forest, by name.
+    blend_ : the weight of each expert, by name.
     thresholds_ : array of shape (n_labels,), on the probabilities.
     """
 
@@ -78,7 +81,11 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
         self.random_state = random_state
 
     def held_out_scores(self) -> Array:
-        """`decision_function` for the training rows, each predicted without itself."""
+        """`decision_function` for the training rows, each predicted without its group.
+
+        The thresholds are held out too, so only with `objective=None` are these the
+        probabilities less ½.
+        """
         return self.held_out_ - self.thresholds_
 
     def predict_proba(self, X: Matrix) -> Array:
@@ -89,7 +96,7 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
         return probabilities
 
     def probabilities_of(self, scores: Array) -> Array:
-        """Of `decision_function`'s output, or of `held_out_scores`."""
+        """Of `decision_function`'s output."""
         return (scores + self.thresholds_).clip(0, 1)
 
     def _fit(self, data: TrainingSet) -> None:
@@ -117,11 +124,7 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
             self.link_, held_out = fit_link(held_out, Y, folds)
         if self.without != "boosting":
             self.correction_, held_out = fit_correction(X, Y, held_out, forest.importances, folds)
-        self.held_out_, self.thresholds_ = held_out, np.full(Y.shape[1], 0.5)
-        if self.objective:
-            labels = dense(Y.astype(np.int8))
-            best = best_thresholds(held_out - 0.5, labels, [self.objective])
-            self.thresholds_ += best[self.objective]
+        self.held_out_ = self._fit_thresholds(held_out, Y, folds)
         self.diagnostics_ = dict(self.blend_)
 
     def _fit_views(self, X: Matrix, Y: Matrix, importances: Array, folds: Folds) -> dict[str, View]:
@@ -166,6 +169,19 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
             decoder = fit_decoder(X[outside], scores[outside], Y[outside], m, n, seed)
             decoded[inside] = decoder.apply(X[inside], scores[inside])
         return decoded
+
+    def _fit_thresholds(self, probabilities: Array, Y: Matrix, folds: Folds) -> Array:
+        """Gives the probabilities, shifted so that `thresholds_` cuts a fold where its own do."""
+        self.thresholds_ = np.full(Y.shape[1], 0.5)
+        if not self.objective:
+            return probabilities
+        scores, labels = probabilities - 0.5, dense(Y.astype(np.int8))
+        self.thresholds_ += steady_thresholds(scores, labels, self.objective)
+        shifted = np.empty_like(scores)
+        for inside, outside in folds:
+            own = steady_thresholds(scores[outside], labels[outside], self.objective)
+            shifted[inside] = scores[inside] - own + self.thresholds_
+        return shifted
 
     def _scores(self, X: Matrix) -> Array:
         flat = self.flattener_.apply(X)

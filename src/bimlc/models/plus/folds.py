@@ -41,6 +41,8 @@ def make_folds(groups: Array, seed: int) -> Folds:
     """Deal whole groups to the folds, the largest first. The labels have no say."""
     rng = np.random.default_rng(seed)
     _, codes, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    if len(sizes) < 2:
+        raise ValueError("Cannot hold any row out of 1 sample or group. Give at least two.")
     n_folds = next(n for most, n in _FOLDS_UP_TO_ROWS.items() if len(groups) <= most)
     new_codes = np.empty(len(sizes), int)
     new_codes[np.lexsort((rng.random(len(sizes)), -sizes))] = np.arange(len(sizes))
