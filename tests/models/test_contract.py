@@ -91,6 +91,7 @@ def test_scikit_learn_checks(model, monkeypatch):
     ran, skipped = 0, NOT_FOR_LABEL_MATRICES | {"check_array_api_input"}
     if hasattr(model, "predict_proba"):  # to 1e-7, which is float32's rounding
         skipped.add("check_methods_subset_invariance")
+        skipped.add("check_classifier_multioutput")  # wants probabilities cut at ½
     for estimator, check in estimator_checks_generator(model):
         if check.func.__name__ not in skipped:
             check(estimator)

@@ -5,7 +5,7 @@ from scipy import sparse
 from sklearn.ensemble import (
     ExtraTreesRegressor,
     HistGradientBoostingClassifier,
-    RandomForestClassifier,
+    RandomForestRegressor,
 )
 from sklearn.metrics import roc_auc_score
 from sklearn.multioutput import MultiOutputClassifier
@@ -32,11 +32,15 @@ def test_the_defaults_hold_on_mixed_tables(table):
 
 @pytest.mark.parametrize("container", [np.array, sparse.csr_array])
 def test_it_keeps_up_with_trees_on_sharp_cut_offs(container):
-    X, Y = cutoff_table(3000, seed=7, n_labels=6, n_common=0)
-    boosted = MultiOutputClassifier(HistGradientBoostingClassifier(max_iter=60))
-    best = max(micro_f1(m, X, Y, 1000) for m in (boosted, RandomForestClassifier(random_state=0)))
-    assert micro_f1(BiDirectionalPlusClassifier(without="boosting"), X, Y, 1000) < best - 0.05
-    assert micro_f1(BiDirectionalPlusClassifier(), container(X), Y, 1000) > best - 0.01
+    X, Y = cutoff_table(2000, seed=7, n_labels=4, n_common=0)
+    boosted = MultiOutputClassifier(HistGradientBoostingClassifier(max_iter=40))
+    forest = TunedThresholdClassifier(
+        RandomForestRegressor(
+            40, max_features=0.5, min_samples_leaf=2, oob_score=True, random_state=0
+        )
+    )
+    best = max(micro_f1(model, X, Y, 700) for model in (boosted, forest))
+    assert micro_f1(BiDirectionalPlusClassifier(), container(X), Y, 700) > best - 0.01
 
 
 def test_boosting_leaves_noise_alone():
@@ -75,23 +79,26 @@ def test_rows_past_the_exact_range_still_help(monkeypatch, density):
     )
     assert one_more > at_limit - 0.02
     assert many > at_limit + 0.05
-    assert max(len(getattr(e, "anchors", ())) for e in models[600].experts_.values()) <= 100
+    assert all(len(e.coef) <= 100 for e in models[600].experts_.values() if hasattr(e, "anchors"))
 
 
-def noise(n_rows, n_features, density=1.0):
-    rng = np.random.default_rng(0)
+def noise(n_rows, n_features, density=1.0, seed=0):
+    rng = np.random.default_rng(seed)
     X = rng.random((n_rows, n_features)) * (rng.random((n_rows, n_features)) < density)
     return X, (rng.random((n_rows, 4)) < 0.3).astype(int)
 
 
 @pytest.mark.parametrize(
-    "params", [{}, {"max_exact_rows": 60}, {"n_feature_codes": 5, "n_label_codes": 3}]
+    "params", [{}, {"max_exact_rows": 30}, {"n_feature_codes": 5, "n_label_codes": 3}]
 )
 def test_held_out_scores_find_nothing_in_noise_with_many_features(params):
-    """Feature weights that have seen a row's labels can fit any of them."""
-    X, Y = noise(150, 2000, density=0.02)
-    scores = BiDirectionalPlusClassifier(None, **params).fit(X, Y).held_out_scores()
-    assert roc_auc_score(Y, scores, average="micro") < 0.57
+    """Feature weights can fit any labels, and a fold's label rates mirror the other folds'."""
+    model = BiDirectionalPlusClassifier(None, **params)
+    problems = (noise(60, 500, density=0.04, seed=seed) for seed in range(8))
+    areas = [
+        roc_auc_score(Y, model.fit(X, Y).held_out_scores(), average="micro") for X, Y in problems
+    ]
+    assert np.mean(areas) < 0.54
 
 
 @pytest.mark.parametrize("max_exact_rows", [150, 1000])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from mixed_tables import cutoff_table
 from scipy import sparse
+from scipy.optimize import nnls
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.tree import DecisionTreeRegressor
@@ -58,10 +59,6 @@ def test_a_kernel_never_sees_the_labels_of_a_rows_group(most_rows):
         np.testing.assert_allclose(after[rows], before[rows], atol=1e-4)
 
 
-def scores_of(X):
-    return (0.5 + 0.2 * X[:, :5]).astype(np.float32)
-
-
 STAGES = {
     "extra trees": lambda X, Y: forest.fit_forest(X, Y, 0, FOLDS).held_out,
     "best splits": lambda X, Y: forest.fit_forest(X, Y, 0, FOLDS, best_splits=True).held_out,
@@ -69,7 +66,6 @@ STAGES = {
     "linear": lambda X, Y: large.fit_expert_on_all_rows(
         lambda _: sparse.csr_array(X), Y, FOLDS, SETTINGS
     )[1],
-    "blend": lambda X, Y: fit_blend([scores_of(X), scores_of(-X)], Y, FOLDS)[1],
 }
 
 
@@ -101,16 +97,30 @@ def test_a_folds_labels_do_not_choose_its_correction():
     np.testing.assert_array_equal(after, before)
 
 
+def scores_around_rates(X, Y):
+    return (FOLDS.label_rates(Y)[FOLDS.of_row] + 0.2 * X[:, :5]).astype(np.float32)
+
+
 def test_a_folds_link_is_a_logistic_regression_on_the_other_folds():
     X, Y = learnable(N_ROWS)
-    scores, inside = scores_of(X) + 0.2 * Y.astype(np.float32), FOLDS.of_row == 0
-    rates = np.log([Y[fold.outside].mean(axis=0) + 1e-3 for fold in FOLDS])
-    design = np.stack(link._terms(scores, rates[FOLDS.of_row]), axis=-1)
+    inside = FOLDS.of_row == 0
+    rates = Y[~inside].mean(axis=0)
+    design = np.stack(link._terms(rates + 0.2 * X[:, :5], np.log(rates + 1e-3)), axis=-1)
     oracle = LogisticRegression(C=10, fit_intercept=False, tol=1e-9, max_iter=5000)
     oracle.fit(np.vstack(design[~inside]), Y[~inside].ravel())
     expected = oracle.predict_proba(np.vstack(design[inside]))[:, 1]
-    held_out = link.fit_link(scores, Y, FOLDS)[1]
+    held_out = link.fit_link(scores_around_rates(X, Y), Y, FOLDS)[1]
     np.testing.assert_allclose(held_out[inside].ravel(), expected, atol=1e-3)
+
+
+def test_a_folds_blend_is_least_squares_on_the_other_folds():
+    X, Y = learnable(N_ROWS)
+    inside, rates = FOLDS.of_row == 0, FOLDS.label_rates(Y)[FOLDS.of_row]
+    predictions = [scores_around_rates(X, Y), Y + X[:, 2:]]
+    design = np.stack([predicted - rates for predicted in predictions], axis=-1)
+    weights, _ = nnls(np.vstack(design[~inside]), (Y - rates)[~inside].ravel())
+    held_out = fit_blend(predictions, Y, FOLDS)[1]
+    np.testing.assert_allclose(held_out[inside], (rates + design @ weights)[inside], atol=1e-5)
 
 
 def test_the_linear_expert_is_scikit_learns_ridge(monkeypatch):

@@ -1,1 +1,1 @@
-"""The bi-directional model with a non-linear predictor, and a decoder trained on its errors."""
+"""Bi-directional plus, the default model: cross-fitted kernels, forests and boosted trees."""

@@ -12,10 +12,8 @@ _BATCH_ROWS = 2048
 
 def fit_blend(predictions: list[Array], Y: Matrix, folds: Folds) -> tuple[Array, Array]:
     """The weights, and each fold's predictions blended by weights that the other folds chose."""
-    means = [Y[fold.outside].mean(axis=0) for fold in folds]
-    grams = np.array(
-        [_gram(predictions, Y, fold.inside, mean) for fold, mean in zip(folds, means, strict=True)]
-    )
+    means = folds.label_rates(Y)
+    grams = np.array([_gram(predictions, Y, fold.inside, means[k]) for k, fold in enumerate(folds)])
     held_out = np.empty(Y.shape, np.float32)
     for k, (inside, _) in enumerate(folds):
         weights = _weights(np.delete(grams, k, axis=0).sum(axis=0))

@@ -8,6 +8,8 @@ from scipy.special import expit
 from sklearn.utils.extmath import randomized_svd
 
 from bimlc.models.arrays import Array, Matrix, dense
+from bimlc.models.plus.experts import View
+from bimlc.models.plus.folds import Folds
 
 _SHARPNESS = 8
 # Times the codes' largest squared singular value. With less, the decoder could read a row's own
@@ -31,7 +33,20 @@ class Decoder:
         return predicted + self.codes(view, predicted) @ self.coef + self.intercept
 
 
-def fit_decoder(view: Matrix, held_out: Array, Y: Matrix, m: int, n: int, seed: int) -> Decoder:
+def fit_decoder(
+    view: View, scores: Array, Y: Matrix, folds: Folds, widths: tuple[int, int], seed: int
+) -> tuple[Decoder, Array]:
+    """The decoder, and each fold's scores by a decoder that the other folds were fitted to."""
+    rates = folds.label_rates(Y)
+    centred, decoded = scores - rates[folds.of_row], np.empty_like(scores)
+    for k, (inside, outside) in enumerate(folds):
+        X = view(k)
+        own = _fit(X[outside], centred[outside] + rates[k], Y[outside], *widths, seed)
+        decoded[inside] = own.apply(X[inside], scores[inside])
+    return _fit(view(-1), centred + rates[-1], Y, *widths, seed), decoded
+
+
+def _fit(view: Matrix, held_out: Array, Y: Matrix, m: int, n: int, seed: int) -> Decoder:
     """Ridge regression of f's held-out errors, with the penalty that is best by leave-one-out."""
     feature_basis, s_norm = _principal_axes(view, m, seed)
     label_basis, z_norm = _principal_axes(_sharpened(held_out), n, seed)

@@ -8,11 +8,10 @@ import numpy as np
 from bimlc.models.arrays import Array, Matrix, dense
 from bimlc.models.base import MultiLabelClassifier, TrainingSet, draw_seed
 from bimlc.models.parameters import COUNT, COUNT_OR_ZERO, Rule, one_of
-from bimlc.models.plus import experts
 from bimlc.models.plus.blend import blended, fit_blend
 from bimlc.models.plus.boosting import Correction, fit_correction
 from bimlc.models.plus.decoder import fit_decoder
-from bimlc.models.plus.experts import View
+from bimlc.models.plus.experts import Fitted, View, fit_exact_expert, tune
 from bimlc.models.plus.folds import Folds, make_folds
 from bimlc.models.plus.forest import fit_forest
 from bimlc.models.plus.large import fit_expert_on_all_rows
@@ -102,24 +101,24 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
     def _fit(self, data: TrainingSet) -> None:
         X, Y, seed = data.X, data.Y, draw_seed(self.random_state)
         folds = make_folds(np.arange(X.shape[0]) if data.groups is None else data.groups, seed)
-        key = seed, folds.groups.tobytes()
-        forest = data.once(("forest", key), partial(fit_forest, X, Y, seed, folds))
+        forest = data.once(
+            ("forest", seed, folds.groups.tobytes()), partial(fit_forest, X, Y, seed, folds)
+        )
         views = self._fit_views(X, Y, forest.importances, folds)
-        fitted = {"forest": (forest.forest, forest.held_out)}
-        if X.shape[1] <= _MOST_FEATURES_OF_A_TABLE:
-            fit = partial(fit_forest, X, Y, seed, folds, best_splits=True)
-            fitted["best-split-forest"] = data.once(("best-split-forest", key), fit)[:2]
-        for name, view in views.items():
-            fit = partial(self._fit_kernel, name, view, Y, folds, seed)
-            fitted |= data.once((name, self.max_exact_rows, key), fit)
+        fitted: dict[str, Fitted] = {"forest": (forest.forest, forest.held_out)}
+        fitted |= self._fit_other_experts(data, views, folds, seed)
         fitted = {name: pair for name, pair in fitted.items() if _part_of(name) != self.without}
 
         weights, held_out = fit_blend([held_out for _, held_out in fitted.values()], Y, folds)
         self.blend_ = dict(zip(fitted, weights.tolist(), strict=True))
         self.experts_ = {name: fitted[name][0] for name in fitted if self.blend_[name] > 0}
         self.label_mean_ = Y.mean(axis=0).astype(np.float32)
-        held_out = self._fit_decoder(views["importance-kernel"], held_out, Y, folds, seed)
-        self.link_ = self.correction_ = None
+        self.decoder_ = self.link_ = self.correction_ = None
+        m = 0 if self.without == "feature-code" else self.n_feature_codes
+        n = 0 if self.without == "label-code" else self.n_label_codes
+        if m or n:
+            view = views["importance-kernel"]
+            self.decoder_, held_out = fit_decoder(view, held_out, Y, folds, (m, n), seed)
         if self.without != "link":
             self.link_, held_out = fit_link(held_out, Y, folds)
         if self.without != "boosting":
@@ -145,30 +144,30 @@ class BiDirectionalPlusClassifier(MultiLabelClassifier):
 
         return {name: partial(view, name) for name in _KERNELS}
 
+    def _fit_other_experts(
+        self, data: TrainingSet, views: dict[str, View], folds: Folds, seed: int
+    ) -> dict[str, Fitted]:
+        fitted: dict[str, Fitted] = {}
+        key = seed, folds.groups.tobytes()
+        if data.X.shape[1] <= _MOST_FEATURES_OF_A_TABLE:
+            grow = partial(fit_forest, data.X, data.Y, seed, folds, best_splits=True)
+            forest = data.once(("best-split-forest", key), grow)
+            fitted["best-split-forest"] = forest.forest, forest.held_out
+        for name, view in views.items():
+            fit = partial(self._fit_kernel, name, view, data.Y, folds, seed)
+            fitted |= data.once((name, self.max_exact_rows, key), fit)
+        return fitted
+
     def _fit_kernel(
         self, name: str, view: View, Y: Matrix, folds: Folds, seed: int
-    ) -> dict[str, experts.Fitted]:
-        settings = experts.tune(view, Y, folds, seed)
+    ) -> dict[str, Fitted]:
+        settings = tune(view, Y, folds, seed)
         # Half the rows take an eighth of the time, and the other kernels add little on so many.
         most = self.max_exact_rows if name == "importance-kernel" else -(-self.max_exact_rows // 2)
-        fitted = {name: experts.fit_exact_expert(view, Y, folds, settings, most)}
+        fitted = {name: fit_exact_expert(view, Y, folds, settings, most)}
         if Y.shape[0] > most:
             fitted[name + _ON_ALL_ROWS] = fit_expert_on_all_rows(view, Y, folds, settings)
         return fitted
-
-    def _fit_decoder(self, view: View, scores: Array, Y: Matrix, folds: Folds, seed: int) -> Array:
-        """Gives the held-out scores, each fold's decoded by a decoder of its own."""
-        m = 0 if self.without == "feature-code" else self.n_feature_codes
-        n = 0 if self.without == "label-code" else self.n_label_codes
-        self.decoder_ = fit_decoder(view(-1), scores, Y, m, n, seed) if m or n else None
-        if not self.decoder_:
-            return scores
-        decoded = np.empty_like(scores)
-        for k, (inside, outside) in enumerate(folds):
-            X = view(k)
-            decoder = fit_decoder(X[outside], scores[outside], Y[outside], m, n, seed)
-            decoded[inside] = decoder.apply(X[inside], scores[inside])
-        return decoded
 
     def _fit_thresholds(self, probabilities: Array, Y: Matrix, folds: Folds) -> Array:
         """Gives the probabilities, shifted so that `thresholds_` cuts a fold where its own do."""

@@ -28,31 +28,32 @@ class Link:
 
 def fit_link(scores: Array, Y: Matrix, folds: Folds) -> tuple[Link, Array]:
     """The link, and each fold's probabilities by a link that the other folds were fitted to."""
-    log_rates = np.array([np.log(Y[rows].mean(axis=0) + 1e-3) for rows in folds.then_all()])
-    log_rates = log_rates.astype(np.float32)
-    sample = folds.order[: _MOST_CELLS // Y.shape[1] + 1]
-    terms = _terms(scores[sample], log_rates[folds.of_row[sample]])
-    design = np.column_stack([term.ravel() for term in terms]).astype(np.float64)
-    cells, fold_of_cell = dense(Y[sample]).ravel(), np.repeat(folds.of_row[sample], Y.shape[1])
-    coef = _logistic_regression(design, cells, np.zeros(len(terms)))
+    rates, sample = folds.label_rates(Y), folds.order[: _MOST_CELLS // Y.shape[1] + 1]
+    centred = scores[sample] - rates[folds.of_row[sample]]
 
-    held_out = np.empty_like(scores)
+    def fit(k: int, start: Array | None) -> Link:
+        is_outside, log_rates = folds.of_row[sample] != k, np.log(rates[k] + 1e-3)
+        terms = _terms(centred[is_outside] + rates[k], log_rates)
+        design = np.array([term.ravel() for term in terms], np.float64).T
+        coef = _logistic_regression(design, dense(Y[sample[is_outside]]).ravel(), start)
+        return Link(log_rates, coef.astype(np.float32))
+
+    link, held_out = fit(-1, None), np.empty_like(scores)
     for k, (inside, _) in enumerate(folds):
-        is_outside = fold_of_cell != k
-        own = _logistic_regression(design[is_outside], cells[is_outside], coef)
-        link = Link(log_rates[k], own.astype(np.float32))
+        own = fit(k, link.coef)
         for batch in gen_batches(len(inside), _BATCH_ROWS):
-            held_out[inside[batch]] = link.apply(scores[inside[batch]])
-    return Link(log_rates[-1], coef.astype(np.float32)), held_out
+            held_out[inside[batch]] = own.apply(scores[inside[batch]])
+    return link, held_out
 
 
-def _logistic_regression(design: Array, y: Array, start: Array) -> Array:
+def _logistic_regression(design: Array, y: Array, start: Array | None) -> Array:
     """Minimise log loss + penalty ‖w‖²/2 by Newton's method: from a near start, in two steps."""
 
     def objective(w: Array) -> float:
         return float(log_loss(design @ w, y) + _PENALTY * w @ w / 2)
 
-    w, value = start, objective(start)
+    w = np.zeros(design.shape[1]) if start is None else start
+    value = objective(w)
     for _ in range(_MOST_STEPS):
         p = expit(design @ w)
         gradient = design.T @ (p - y) + _PENALTY * w
