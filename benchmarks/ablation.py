@@ -1,92 +1,70 @@
-"""What each part of BiDirectionalPlusClassifier adds, on the data that shaped its design."""
+"""What each part of Bi-directional plus adds, on the data that shaped its design."""
 
 import numpy as np
-from harness import show, timed
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestRegressor
-from sklearn.multioutput import MultiOutputClassifier
+from development import macro_f1, micro_f1, random_split
+from harness import show
+from sklearn.ensemble import RandomForestRegressor
 
 from bimlc import BiDirectionalPlusClassifier as Plus
-from bimlc import KernelRidgeClassifier, TunedThresholdClassifier, fetch_dataset
-from bimlc.evaluation.metrics.counts import Counts
+from bimlc import KernelRidgeClassifier
 from bimlc.models.adapter import Adapter
-from bimlc.models.arrays import best_storage
 from bimlc.models.plus.estimator import PARTS
-from bimlc.models.thresholds import best_thresholds
+from bimlc.models.thresholds import steady_thresholds
 
-MOST_ROWS, TRAINING_SHARE = 3500, 0.6
-CODES = {"n_feature_codes": 20, "n_label_codes": 60}
+SEED = 100  # the model was developed on lower ones
 VARIANTS = {
     "The whole model": {},
     **{f"without the {p.replace('-', ' ')}": {"without": p} for p in PARTS if "code" not in p},
-    "with both codes": CODES,
-    "with both codes, without the boosting": CODES | {"without": "boosting"},
+    "with both codes": {"n_feature_codes": 20, "n_label_codes": 60},
 }
-
-
-def real_data():
-    for name in ("emotions", "scene", "medical", "enron", "bibtex", "delicious"):
-        data = fetch_dataset(name)
-        rows = np.random.RandomState(0).permutation(len(data.Y))
-        rows = rows[5000 * (name == "delicious") :][:MOST_ROWS]  # the studies sample its first 5000
-        yield name, best_storage(data.X[rows]), data.Y[rows]
+FOREST = RandomForestRegressor(max_features=0.5, min_samples_leaf=2, oob_score=True, random_state=0)
 
 
 def tables():
-    """With a seed that was not used while the model was designed."""
     from mixed_tables import cutoff_table, rule_table, smooth_table
 
-    yield "smooth table", *smooth_table(2500, seed=100)
-    yield "rule table", *rule_table(2500, seed=100)
-    yield "cut-off table", *cutoff_table(2500, seed=100)
-    yield "cut-off table, 40 labels", *cutoff_table(2500, seed=100, n_labels=40)
+    yield "thyroid", random_split("thyroid", 2500, SEED)
+    for name, table in {
+        "smooth": smooth_table,
+        "rule": rule_table,
+        "cut-off": cutoff_table,
+    }.items():
+        X, Y = table(2500, seed=SEED)
+        yield f"{name} table", (X[:1500], Y[:1500], X[1500:], Y[1500:])
 
 
-def f1_scores(Y, for_macro, for_micro):
-    macro, micro = Counts.along(0, Y, for_macro), Counts.along(0, Y, for_micro)
-    return 100 * np.array([macro.f1().mean(), micro.pooled().f1()])
+def f1_scores(model, Y, X_test, Y_test):
+    held_out, scores = model.held_out_scores(), model.decision_function(X_test)
+    for_macro, for_micro = (
+        scores > steady_thresholds(held_out, Y, objective) for objective in ("macro_f1", "micro_f1")
+    )
+    return np.array([macro_f1(Y_test, for_macro), micro_f1(Y_test, for_micro)])
 
 
-def tuned_f1_scores(model, Y, X_test, Y_test):
-    scores = model.decision_function(X_test)
-    cuts = best_thresholds(model.held_out_scores(), Y, ["macro_f1", "micro_f1"])
-    return f1_scores(Y_test, *(scores > cut for cut in cuts.values()))
-
-
-def tree_scores(X, Y, X_test, Y_test):
-    forest = RandomForestRegressor(oob_score=True, max_features=0.3, random_state=0)
-    boosted = MultiOutputClassifier(HistGradientBoostingClassifier(random_state=0))
-    tuned = (TunedThresholdClassifier(boosted, name).fit(X, Y) for name in ("macro_f1", "micro_f1"))
-    return [
-        tuned_f1_scores(Adapter(forest).fit(X, Y), Y, X_test, Y_test),
-        f1_scores(Y_test, *(model.predict(X_test) for model in tuned)),
-    ]
-
-
-def column(X, Y, with_trees):
-    n, cache = int(TRAINING_SHARE * len(Y)), {}
-    (X, X_test), (Y, Y_test) = (X[:n], X[n:]), (Y[:n], Y[n:])
+def column(X, Y, X_test, Y_test, with_forest):
+    cache = {}
     models = [Plus(None, **params).fit_cached(X, Y, cache) for params in VARIANTS.values()]
-    models.append(Adapter(KernelRidgeClassifier()).fit(X, Y))
-    whole, *others = (tuned_f1_scores(model, Y, X_test, Y_test) for model in models)
-    others += tree_scores(X, Y, X_test, Y_test) if with_trees else []
+    rivals = [KernelRidgeClassifier(), FOREST] if with_forest else [KernelRidgeClassifier()]
+    models += [Adapter(rival).fit(X, Y) for rival in rivals]
+    whole, *others = (f1_scores(model, Y, X_test, Y_test) for model in models)
     gaps = ["{:+.1f} / {:+.1f}".format(*(scores - whole).round(1) + 0) for scores in others]
-    gaps += [] if with_trees else ["", ""]
-    new, old = (timed(m.fit, X, Y)[0] for m in (Plus(), Plus(without="boosting", **CODES)))
-    cells = ["{:.1f} / {:.1f}".format(*whole), *gaps, f"{new / old:.2f}"]
+    cells = ["{:.1f} / {:.1f}".format(*whole), *gaps, *([] if with_forest else [""])]
     return [cell.replace("-", "−") for cell in cells]
 
 
-columns = {name: column(X, Y, with_trees=False) for name, X, Y in real_data()}
-columns |= {name: column(X, Y, with_trees=True) for name, X, Y in tables()}
-labels = [*VARIANTS, "Kernel ridge, no grid", "Random forest", "Boosted trees", "Time"]
+columns = {
+    name: column(*random_split(name, 2000, SEED), with_forest=False)
+    for name in ("emotions", "scene", "medical", "enron", "bibtex", "nlupp-banking")
+}
+columns |= {name: column(*parts, with_forest=True) for name, parts in tables()}
+labels = [*VARIANTS, "Kernel ridge, no grid", "Random forest"]
 show(
     "ablation",
     "Ablation",
-    "Macro-F1 / micro-F1 in %, with tuned thresholds, and then differences from the first row. One "
-    "60/40 split of at most 3500 rows, so differences under about half a point are noise. The "
-    "tables are synthetic, with skewed and irrelevant columns; scikit-learn's random forest and "
-    "histogram boosting run on those. Time is the whole model's, as a multiple of the one with "
-    "both codes and without the boosting.",
+    "Macro-F1 / micro-F1 in %, each with its own thresholds, and then differences from the first "
+    "row. One split with at most 2,500 training rows, so differences under about a point are "
+    "noise. The last three tables are synthetic, with skewed and irrelevant columns. The random "
+    "forest is scikit-learn's, with half of the features a split and two rows a leaf.",
     ["", *columns],
     [list(row) for row in zip(labels, *columns.values(), strict=True)],
 )

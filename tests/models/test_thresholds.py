@@ -53,4 +53,5 @@ def test_steady_thresholds_are_the_best_on_many_rows(position, objective):
 @pytest.mark.parametrize("objective", OBJECTIVES)
 @pytest.mark.parametrize("Y", [np.eye(4), np.zeros((4, 2)), np.ones((4, 2)), np.tri(4)])
 def test_steady_thresholds_keep_perfect_answers(Y, objective):
-    assert np.array_equal(Y - 0.5 > steady_thresholds(Y - 0.5, Y, objective), Y)
+    scores = Y - 0.5
+    assert np.array_equal(scores > steady_thresholds(scores, Y, objective), Y)

@@ -99,7 +99,8 @@ def _boost(columns: SortedColumns, y: Array, start: Array, groups: Array) -> lis
 
 def _best_features(columns: SortedColumns, y: Array, is_seen: Array) -> Array:
     constant = np.full(len(y), _log_odds((y @ is_seen) / max(is_seen.sum(), 1)))
-    gains = grow(columns, *(part * is_seen for part in _gradients(y, constant)), _DEPTH).gains
+    errors, curvatures = (part * is_seen for part in _gradients(y, constant))
+    gains = grow(columns, errors, curvatures, _DEPTH).gains
     return np.argsort(-gains, kind="stable")[:_N_FEATURES_A_LABEL]
 
 
