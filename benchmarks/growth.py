@@ -70,7 +70,7 @@ if __name__ == "__main__":
         "One fit on one thread to dense, synthetic data: first 2,500 rows, 100 features and 20 "
         "labels, then factors of time / of peak memory. The memory includes the data, and not the "
         "idle process. The bi-directional model has no tolerance to stop it early, and BR's is 0.1 "
-        "throughout. Past 8,000 rows, the plus model goes from exact kernels to landmarks.",
+        "throughout. The exact kernels of Bi-directional plus stop growing at 16,000 rows.",
         ["Model", "At first", "10 × rows", "10 × again", "10 × features", "10 × labels"],
         [row(name, costs) for name in MODELS],
     )
