@@ -11,7 +11,7 @@ from scipy import sparse
 from bimlc.archives import load_arrays, load_header, save_archive
 from bimlc.files import digest
 
-_ARRAYS = ("X", "Y", "groups", "times")
+_ARRAYS = ("X", "Y", "groups", "times", "repeats")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,7 @@ class Dataset:
     notices : what the reader dropped or assumed.
     n_train : with a predefined split, the number of leading rows that are for training.
     groups, times : where a study splits by one, each row's group or place in time, as a number.
+    repeats : where rows repeat each other, a number for each row that is the same for those.
     """
 
     X: Any
@@ -39,6 +40,7 @@ class Dataset:
     n_train: int | None = None
     groups: np.ndarray | None = field(default=None, repr=False)
     times: np.ndarray | None = field(default=None, repr=False)
+    repeats: np.ndarray | None = field(default=None, repr=False)
 
     def __repr__(self) -> str:
         return f"Dataset({len(self.Y)} rows, {self.X.shape[1]} features, {self.Y.shape[1]} labels)"
@@ -50,9 +52,13 @@ def split_keys(data: Dataset) -> dict[str, np.ndarray]:
     return {name: values for name, values in keys.items() if values is not None}
 
 
+def _row_keys(data: Dataset) -> dict[str, np.ndarray]:
+    return split_keys(data) | ({} if data.repeats is None else {"repeats": data.repeats})
+
+
 def take_rows(data: Dataset, rows: np.ndarray) -> Dataset:
     texts = {name: [column[row] for row in rows] for name, column in data.texts.items()}
-    keys: dict[str, Any] = {name: values[rows] for name, values in split_keys(data).items()}
+    keys: dict[str, Any] = {name: values[rows] for name, values in _row_keys(data).items()}
     return replace(data, X=data.X[rows], Y=data.Y[rows], texts=texts, n_train=None, **keys)
 
 
@@ -72,7 +78,7 @@ def content_digest(data: Dataset) -> str:
 
 def full_digest(data: Dataset) -> str:
     """A fingerprint of all that a method or a splitter can see."""
-    keys = ([name, values.tolist()] for name, values in split_keys(data).items())
+    keys = ([name, values.tolist()] for name, values in _row_keys(data).items())
     return digest(content_digest(data), sparse.issparse(data.X), data.texts, data.n_train, *keys)
 
 
@@ -86,7 +92,7 @@ def save_dataset(path: Path, data: Dataset) -> None:
     arrays = {"X": data.X}
     if sparse.issparse(data.X):
         arrays = {"data": data.X.data, "indices": data.X.indices, "indptr": data.X.indptr}
-    arrays |= {**split_keys(data), "Y": data.Y.astype(np.int8)}
+    arrays |= {**_row_keys(data), "Y": data.Y.astype(np.int8)}
     save_archive(path, header_of(data), arrays)
 
 
@@ -97,4 +103,5 @@ def load_dataset(path: Path) -> Dataset:
         shape = len(Y), len(header["feature_names"])
         X = sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=shape)
     header = {name: value for name, value in header.items() if name not in ("digest", "shape")}
-    return Dataset(X, Y, **header, groups=arrays.get("groups"), times=arrays.get("times"))
+    keys: dict[str, Any] = {name: arrays.get(name) for name in ("groups", "times", "repeats")}
+    return Dataset(X, Y, **header, **keys)

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from bimlc.datasets.columns.features import read_features, read_texts, require_same_width
+from bimlc.datasets.columns.gaps import count_gaps
 from bimlc.datasets.columns.known_labels import read_known_labels
 from bimlc.datasets.columns.schema import Schema
 from bimlc.datasets.columns.totals import notice_totals
@@ -25,6 +26,7 @@ class NewRows:
     identifiers: dict[str, list[str]]  # the columns that identify the rows, or else "row"
     positions: np.ndarray  # among the source's rows, from 0
     notices: list[str]
+    gaps: dict[str, int]  # how many rows are empty, for the schema's columns in which any are
 
 
 def read_new_rows(
@@ -79,7 +81,7 @@ def _rows(
     notice_totals(table)
     identifiers = _identifiers(table, schema, keep) or {"row": list(map(str, positions + 1))}
     X, texts = read_features(table, schema, allow_missing), read_texts(table, schema)
-    return NewRows(X, texts, identifiers, positions, table.notices)
+    return NewRows(X, texts, identifiers, positions, table.notices, count_gaps(table, schema, X))
 
 
 def _empty_rows(table: RawTable) -> np.ndarray:

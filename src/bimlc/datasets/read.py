@@ -1,6 +1,6 @@
 """Read a data set from a file of any supported format, or from a DataFrame."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -75,8 +75,12 @@ def read_with_schema(
     options: ReadOptions,
     later_sources: Sequence[PathOrFrame] = (),
     allow_missing: bool = True,
+    screen: Callable[[RawTable, Dataset, Schema], tuple[Dataset, Schema]] | None = None,
 ) -> tuple[Dataset, Schema]:
-    """The rows of `later_sources` follow as test rows, read by the first one's schema."""
+    """The rows of `later_sources` follow as test rows, read by the first one's schema.
+
+    `screen` may take columns away before those are read. The Y that it sees is sparse.
+    """
     split_by = [name for name in (options.group, options.time) if name is not None]
     spelled = [str(name) for name, role in options.columns.items() if role != "number"] + split_by
     if not names_a_label_file(options.labels):
@@ -113,6 +117,8 @@ def read_with_schema(
             raise DatasetError(f"{table.origin}: no column is left as a feature.")
         if not data.label_names:
             raise DatasetError(f"{table.origin}: no row has a tag. Check which column holds them.")
+        if screen:
+            data, schema = screen(table, data, schema)
     origin, names = table.origin, [table.names[column] for column in label_columns]
     del table  # a sparse one is a second copy of the features
     tests = []

@@ -24,6 +24,15 @@ def feature_names(schema: Schema) -> list[str]:
     return names
 
 
+def feature_positions(schema: Schema) -> dict[str, range]:
+    """The columns of X that each number or category became."""
+    positions, start = {}, 0
+    for name in schema.features:
+        width = len(schema.categories[name]) if name in schema.categories else 1
+        positions[name] = range(start, start := start + width)
+    return positions
+
+
 def _is_positional(name: str) -> bool:
     """Whether it is a name that the readers give to the columns of a file without names."""
     return name.startswith("f") and name[1:].isdecimal()
@@ -79,7 +88,7 @@ def require_same_width(table: RawTable, schema: Schema) -> None:
     """Columns without names can be matched only if there are as many."""
     if table.label_columns is None or table.omits_zero_columns:
         return
-    known = schema.features
+    known = schema.features + schema.leaks
     found = sum(map(_is_positional, table.names))
     if known and all(map(_is_positional, known)) and found > len(known):
         raise DatasetError(

@@ -24,6 +24,9 @@ class Schema:
     identifiers: list[str] = field(default_factory=list)
     tag_column: str | None = None  # where the labels were tags
     tag_separator: str | None = None
+    leaks: list[str] = field(default_factory=list)  # the columns that were left out as such
+    n_rows: int = 0  # of training; 0 where the gaps were not counted, as in older models
+    gaps: dict[str, int] = field(default_factory=dict)  # the empty rows of each column that has any
 
 
 def infer_schema(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 import numpy as np
 
@@ -29,7 +30,9 @@ QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 GROUPED = re.compile(r"\s*[-+−]?[1-9]\d{0,2}((\.\d{3})+,\d+|(\.\d{3}){2,})\s*")
 _SMALL_WHOLE = re.compile(r"\s*[-+−]?\d{1,3}\s*")
 # Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese put no spaces between words.
-_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_UNSPACED_LETTERS = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_UNSPACED = re.compile(f"[{_UNSPACED_LETTERS}]")
+_WORD = re.compile(rf"[^\W{_UNSPACED_LETTERS}]+|[{_UNSPACED_LETTERS}]")
 _WORDS_OF_PROSE = 3
 _UNSPACED_LETTERS_OF_PROSE = 8
 
@@ -50,6 +53,11 @@ def to_number(text: str, decimal_comma: bool = False) -> float | None:
 def is_number(text: str) -> bool:
     """Whether it is written in digits."""
     return any(map(str.isdigit, text)) and to_number(text, decimal_comma=True) is not None
+
+
+def words(text: str) -> list[str]:
+    """In lower case, without punctuation. In a script without spaces, each letter is one."""
+    return _WORD.findall(normalize("NFKC", text).casefold())
 
 
 def is_prose(text: str) -> bool:

@@ -1,0 +1,74 @@
+"""Tell whether one column was filled in from the labels. Y is a CSR array throughout."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from bimlc.datasets.formats.values import words
+from bimlc.datasets.leaks.fingerprints import row_fingerprints
+
+_LEAST_ROWS = 15  # fewer may agree with their labels by chance
+
+
+def is_code(values: np.ndarray, Y: Any, is_number: bool) -> bool:
+    """Whether rows with the same value have the same labels."""
+    _, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    if len(sizes) < 3 or (n_witnesses := len(codes) - len(sizes)) < _LEAST_ROWS:
+        return False
+    sets, label_sets = np.unique(row_fingerprints(Y, {}), return_inverse=True)
+    if (n_sets := len(sets)) < 3 or n_witnesses < (len(codes) - n_sets) / 2:
+        return False
+    if is_number and len(sizes) > 1.5 * n_sets:
+        return False  # a measurement, from which the labels may well follow
+    has_twin = sizes[codes] > 1
+    within = _disagreement(codes[has_twin], Y[has_twin])
+    overall = _disagreement(np.zeros(has_twin.sum(), int), Y[has_twin])
+    # An honest column varies among rows with the same labels. If it does not, less is enough.
+    n_exceptions = len(np.unique(label_sets * len(sizes) + codes)) - n_sets
+    follows_labels = len(codes) - n_sets >= max(_LEAST_ROWS, 50 * n_exceptions)
+    return bool(within < (0.25 if follows_labels else 0.1) * overall)
+
+
+def _disagreement(codes: np.ndarray, Y: Any) -> float:
+    """Σ c (m - c) / (m - 1) over codes and labels, where c of a code's m rows have the label."""
+    members = sparse.csr_array((np.ones(len(codes)), (codes, np.arange(len(codes)))))
+    ones = sparse.coo_array(members @ Y)
+    sizes = np.bincount(codes)[ones.row]
+    return np.sum(ones.data * (sizes - ones.data) / (sizes - 1))
+
+
+def names_a_label(texts: list[str], Y: Any, label_names: list[str]) -> bool:
+    """Whether each value is the name of one of its row's labels, as a "main tag" is."""
+
+    def bare(name: str) -> str:
+        return "".join(words(name.replace("_", " ")))
+
+    positions = {bare(name): j for j, name in enumerate(label_names) if not name.isdecimal()}
+    position_of = {text: positions.get(bare(text), -1) for text in set(texts)}
+    named = np.array([position_of[text] for text in texts], int)
+    if len(texts) < _LEAST_ROWS or len(set(named) - {-1}) < 2:
+        return False
+    return bool(np.mean((named >= 0) & (Y[np.arange(len(named)), named] > 0)) >= 0.98)
+
+
+def spelling_of_labels(texts: list[str], Y: Any) -> tuple[float, float]:
+    """The share of true labels that have a word of their own, and of words that labels explain.
+
+    In a field that is filled in from the tags, both are high. An honest text has other words too.
+    """
+    vocabulary: dict[str, int] = {}
+    rows = [{vocabulary.setdefault(w, len(vocabulary)) for w in words(text)} for text in texts]
+    indptr = np.cumsum([0, *map(len, rows)])
+    indices = np.array([word for row in rows for word in row], int)
+    has = sparse.csr_array((np.ones(len(indices)), indices, indptr), (len(rows), len(vocabulary)))
+    both, counts = sparse.coo_array(Y.T @ has), Y.sum(axis=0)
+    # A label of one or two rows would explain any word of theirs.
+    is_implied = (both.data >= 0.9 * counts[both.row]) & (counts[both.row] > 2)
+    is_own = is_implied & (both.data >= 0.9 * has.sum(axis=0)[both.col])
+    if len(spelled := np.unique(both.row[is_own])) < 2 or len(texts) < _LEAST_ROWS:
+        return 0, 0
+    implied = sparse.coo_array((is_implied, both.coords), both.shape).tocsr()
+    implied.eliminate_zeros()
+    explained = has.multiply(Y @ implied > 0).sum()
+    return counts[spelled].sum() / counts[counts > 2].sum(), explained / has.sum()

@@ -1,0 +1,106 @@
+"""Find the columns of two values that are copies of labels. Y is a CSR array throughout."""
+
+import re
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from bimlc.datasets.columns.features import feature_positions
+from bimlc.datasets.columns.schema import Schema
+from bimlc.datasets.dataset import Dataset
+from bimlc.datasets.formats.values import words
+from bimlc.datasets.leaks.fingerprints import row_blocks
+
+_LEAST_LABEL_ROWS = 5  # a rarer label equals some column by chance
+
+
+class _Match(NamedTuple):
+    column: int
+    label: int
+    is_exact: bool
+
+
+def label_copies(data: Dataset, schema: Schema) -> tuple[dict[str, str], dict[str, str]]:
+    """What each column holds: for those to leave out, and for those that merely match a label."""
+    owners = [name for name, at in feature_positions(schema).items() for _ in at]
+    matches = [
+        match
+        for match in _matches(_flags(data.X), data.Y)
+        # One of many categories is no column of the file.
+        if len(schema.categories.get(owners[match.column], ())) <= 2
+    ]
+    counts = data.Y.sum(axis=0)
+    whole = _whole_copy(matches, counts, data.Y.shape[0])
+    copies = {owners[match.column]: "a copy of the labels" for match in whole}
+    doubts = {}
+    for match in matches:
+        name, label = owners[match.column], data.label_names[match.label]
+        if _bears_name(name, label):
+            copies.setdefault(name, f"a copy of the label {label!r}")
+        elif counts[match.label] >= _LEAST_LABEL_ROWS and match.is_exact:
+            doubts[name] = "the same values as a label"
+    return copies, doubts
+
+
+def _flags(X: Any) -> Any:
+    """Where each column has its highest value but 0: two values become 0 and 1, however coded."""
+    highest, blocks = np.full(X.shape[1], -np.inf), []
+    for block in map(sparse.csr_array, row_blocks(X)):
+        is_filled = np.abs(block.data) > 0
+        np.maximum.at(highest, block.indices[is_filled], block.data[is_filled])
+    for rows in row_blocks(X):
+        block = sparse.csr_array(rows, copy=True)
+        block.data = block.data == highest[block.indices]
+        block.eliminate_zeros()
+        blocks.append(block)
+    return sparse.vstack(blocks, format="csr")
+
+
+def _matches(flags: Any, Y: Any) -> list[_Match]:
+    """The columns that are a label or its opposite, but for a few edited cells."""
+    counts, label_counts = flags.sum(axis=0), Y.sum(axis=0)
+    busy = np.flatnonzero(counts > flags.shape[0] / 4)  # the others' opposites are not sparse
+    opposites = sparse.csr_array(~flags[:, busy].toarray())
+    found: list[_Match] = []
+    for part, columns in ((flags, np.arange(len(counts))), (opposites, busy)):
+        both = sparse.coo_array(part.T @ Y)
+        ones = label_counts[both.col] + part.sum(axis=0)[both.row]
+        # Against the rarer value, since any common column is much like any common label.
+        rarer, differing = np.minimum(ones, 2 * Y.shape[0] - ones), ones - 2 * both.data
+        at = np.flatnonzero(differing < 0.05 * rarer)
+        found += map(_Match, columns[both.row[at]], both.col[at], differing[at] == 0)
+    return sorted(found)
+
+
+def _whole_copy(matches: list[_Match], counts: np.ndarray, n_rows: int) -> list[_Match]:
+    """Those of the matches that together are a copy of nearly all labels, which have these counts.
+
+    Honest features can match most labels too, as genbase's do, but not side by side. In a few
+    rows, they can match all.
+    """
+
+    def cover(chosen: list[_Match], share: float) -> bool:
+        is_matched = np.isin(np.arange(len(counts)), [match.label for match in chosen])
+        kinds = is_matched[counts > 0], is_matched[counts >= _LEAST_LABEL_ROWS]
+        return all(kind.sum() >= max(2, share * len(kind)) for kind in kinds)
+
+    is_long = n_rows >= 10 * np.count_nonzero(counts)
+    if is_long and cover([match for match in matches if match.is_exact], 0.95):
+        return matches
+    if not matches:
+        return []
+    columns = np.array([match.column for match in matches])
+    ends = np.searchsorted(columns, columns + 2 * len(counts))
+    start = int(np.argmax(ends - np.arange(len(ends))))
+    side_by_side = matches[start : ends[start]]
+    return side_by_side if cover(side_by_side, 0.8) else []
+
+
+def _bears_name(column: str, label: str) -> bool:
+    """As `rock_flag`, `isRock` and `rock.1` do for `rock`, and `rocket` does not."""
+
+    def spaced(name: str) -> str:
+        return f" {' '.join(words(re.sub(r'_|(?<=[a-z])(?=[A-Z])', ' ', name)))} "
+
+    return any(map(str.isalpha, label)) and spaced(label) in spaced(column)

@@ -1,0 +1,47 @@
+"""Read the rows that a model is to be fitted to or judged on, with the leaks stopped."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from bimlc.datasets.columns.schema import Schema
+from bimlc.datasets.dataset import Dataset
+from bimlc.datasets.formats.known import PathOrFrame
+from bimlc.datasets.leaks.repeats import find_repeats
+from bimlc.datasets.leaks.screening import screen_columns
+from bimlc.datasets.options import ReadOptions
+from bimlc.datasets.read import read_with_schema
+
+
+def read_for_training(
+    source: PathOrFrame, options: ReadOptions, later_sources: Sequence[PathOrFrame] = ()
+) -> tuple[Dataset, Schema]:
+    """As `read_with_schema`, but without the columns that leak, and with `Dataset.repeats`."""
+    screen = partial(screen_columns, chosen=options.columns)
+    data, schema = read_with_schema(source, options, later_sources, screen=screen)
+    data = replace(data, repeats=find_repeats(data.X, data.texts))
+    data.notices.extend(_repeat_notices(data))
+    return data, schema
+
+
+def _repeat_notices(data: Dataset) -> list[str]:
+    if data.repeats is None:
+        return []
+    notices, n_train = [], data.n_train or len(data.repeats)
+    training, test = np.split(data.repeats, [n_train])
+    _, first, codes = np.unique(training, return_index=True, return_inverse=True)
+    if len(later := np.flatnonzero(first[codes] < np.arange(n_train))):
+        done = "Such rows stay in one fold" if data.times is None else "The split by time is kept"
+        notices.append(
+            f"{len(later):,} of the {n_train:,} {'training ' * bool(len(test))}rows repeat an "
+            f"earlier one, exactly or nearly, as row {later[0] + 1} does row "
+            f"{first[codes[later[0]]] + 1}. {done}."
+        )
+    if n_seen := np.isin(test, training).sum():
+        notices.append(
+            f"{n_seen:,} of the {len(test):,} test rows repeat a training row, exactly or nearly. "
+            "The split is kept, so its scores may be too high."
+        )
+    return notices
