@@ -100,7 +100,7 @@ def _parser() -> ArgumentParser:
     describe = command("describe", "show what is read from a data file")
     describe.add_argument("file", type=Path)
 
-    fit = command("fit", "select a method's parameters on a data file, and save the model")
+    fit = command("fit", "fit a model to a data file, say what to expect of it, and save it")
     fit.add_argument("file", type=Path)
     fit.add_argument("--method", default=DEFAULT_METHOD, help="default: %(default)s")
     fit.add_argument(
@@ -199,7 +199,9 @@ def _add_training_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--scale", action="store_true", help="standardise the features, for a method that does not"
     )
-    parser.add_argument("--impute", action="store_true", help="fill each gap with the median")
+    parser.add_argument(
+        "--impute", action="store_true", help="fill each gap with the median, as is the default"
+    )
     parser.add_argument("--seed", type=int, metavar="N", help="default: 0")
 
 

@@ -9,14 +9,15 @@ import bimlc
 from bimlc.commands.options import given, labels, names, reading
 from bimlc.datasets.formats.locations import plain_name
 from bimlc.errors import ConfigError, Notice
-from bimlc.files import updating
-from bimlc.plain_text import one_line
+from bimlc.files import updating, write_text
+from bimlc.plain_text import csv_text, one_line
 
 _DECIDING = "precision", "top_k", "at_least_one", "encoding", "header"
 
 
 def fit(arguments: Namespace) -> None:
-    output = _output_file(arguments, ".bimlc")
+    output = _no_input(_output(arguments, ".bimlc"), arguments)
+    suspects = _no_input(output.with_name(f"{output.stem}-suspects.csv"), arguments)
     options = given(arguments, "method", "metric", "scale", "impute", "seed", "config")
     model = bimlc.fit_model(
         arguments.file, thresholds=not arguments.no_thresholds, **options, **reading(arguments)
@@ -24,10 +25,15 @@ def fit(arguments: Namespace) -> None:
     replaced = _replacement_notices(output)
     model.save(output)
     print(*map(one_line, [*model.summary, *replaced, f"Saved {output}"]), sep="\n")
+    cells = model.suspects.assign(row=model.suspects["row"] + 1).round({"probability": 6})
+    replaced = _replacement_notices(suspects)
+    write_text(suspects, csv_text([list(cells), *cells.itertuples(index=False)]))
+    pointer = f"The {len(cells):,} training labels that are most likely wrong are in {suspects}"
+    print(*map(one_line, [pointer, *replaced]), sep="\n")
 
 
 def predict(arguments: Namespace) -> None:
-    output = _output_file(arguments, "-predictions.csv")
+    output = _no_input(_output(arguments, "-predictions.csv"), arguments)
     model = bimlc.load_model(arguments.model, arguments.config)
     replaced = _replacement_notices(output)
     options = given(arguments, "probabilities", *_DECIDING)
@@ -77,8 +83,7 @@ def _output(arguments: Namespace, ending: str) -> Path:
     return arguments.output or Path(Path(plain_name(arguments.file)).stem + ending)
 
 
-def _output_file(arguments: Namespace, ending: str) -> Path:
-    output = _output(arguments, ending)
+def _no_input(output: Path, arguments: Namespace) -> Path:
     inputs = (getattr(arguments, name, None) for name in ("file", "model", "config"))
     if output.is_dir() or any(path and path.resolve() == output.resolve() for path in inputs):
         raise ConfigError(f"{output} is a folder or an input. Name another file with --output.")

@@ -21,10 +21,9 @@ _RARE_BELOW = 5  # so that one of five folds must lack the label
 
 
 def describe(arguments: Namespace) -> None:
-    data, schema = OwnData(path=str(arguments.file), **reading(arguments)).read(allow_missing=True)
+    data, schema = OwnData(path=str(arguments.file), **reading(arguments)).read()
     counts, per_row = data.Y.sum(axis=0), data.Y.sum(axis=1)
     rare = [name for name, n in zip(data.label_names, counts, strict=True) if n < _RARE_BELOW]
-    n_missing = int(np.isnan(data.X.data if sparse.issparse(data.X) else data.X).sum())
     facts = {
         "Rows": f"{len(data.Y):,}",
         "  for training": f"{data.n_train:,}, by the file's own split" if data.n_train else "",
@@ -34,7 +33,6 @@ def describe(arguments: Namespace) -> None:
         "  numbers": some(name for name in schema.features if name not in schema.categories),
         "  one-hot coded": some(schema.categories),
         "Text, for TF-IDF": some(schema.texts),
-        "Missing values": f"{n_missing:,}; --impute fills them in" if n_missing else "",
         "Labels": f"{len(counts):,}: {some(data.label_names)}",
         "Cardinality": f"{per_row.mean():.2f} labels a row",
         "Rows without labels": f"{np.sum(per_row == 0):,}",

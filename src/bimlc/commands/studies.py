@@ -106,7 +106,8 @@ def _training_flags(study: Study) -> Iterator[str]:
         yield f"--metric={study.rank_by}"
     if study.protocol.seed:
         yield f"--seed={study.protocol.seed}"
-    yield from (f"--{step}" for step in ("scale", "impute") if getattr(study.protocol, step))
+    if study.protocol.scale:
+        yield "--scale"
 
 
 def _reading_flags(arguments: Namespace) -> Iterator[str]:

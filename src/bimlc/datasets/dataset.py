@@ -12,6 +12,7 @@ from bimlc.archives import load_arrays, load_header, save_archive
 from bimlc.files import digest
 
 _ARRAYS = ("X", "Y", "groups", "times", "repeats")
+_DERIVED = ("digest", "shape", "has_gaps")  # in a prepared file's header
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,7 @@ class Dataset:
     n_train : with a predefined split, the number of leading rows that are for training.
     groups, times : where a study splits by one, each row's group or place in time, as a number.
     repeats : where rows repeat each other, a number for each row that is the same for those.
+    identifiers : the columns that name the rows of one file as it was read, by name.
     """
 
     X: Any
@@ -41,29 +43,43 @@ class Dataset:
     groups: np.ndarray | None = field(default=None, repr=False)
     times: np.ndarray | None = field(default=None, repr=False)
     repeats: np.ndarray | None = field(default=None, repr=False)
+    identifiers: dict[str, list[str]] = field(default_factory=dict, repr=False)
 
     def __repr__(self) -> str:
         return f"Dataset({len(self.Y)} rows, {self.X.shape[1]} features, {self.Y.shape[1]} labels)"
 
 
-def split_keys(data: Dataset) -> dict[str, np.ndarray]:
-    """Its groups or its times, by their field's name. Empty if the rows are independent."""
-    keys = {"groups": data.groups, "times": data.times}
+def _row_keys(data: Dataset) -> dict[str, np.ndarray]:
+    keys = {"groups": data.groups, "times": data.times, "repeats": data.repeats}
     return {name: values for name, values in keys.items() if values is not None}
 
 
-def _row_keys(data: Dataset) -> dict[str, np.ndarray]:
-    return split_keys(data) | ({} if data.repeats is None else {"repeats": data.repeats})
+def kin_of(data: Dataset) -> np.ndarray | None:
+    """A number for each row, shared by those of one group and by those that repeat each other."""
+    if data.groups is None or data.repeats is None:
+        return data.repeats if data.groups is None else data.groups
+    from scipy.sparse.csgraph import connected_components  # slow to import
+
+    groups, repeats = (np.unique(k, return_inverse=True)[1] for k in (data.groups, data.repeats))
+    shape = (2 * len(groups),) * 2
+    links = sparse.coo_array((np.ones(len(groups)), (groups, len(groups) + repeats)), shape)
+    return connected_components(links, directed=False)[1][groups]
 
 
 def take_rows(data: Dataset, rows: np.ndarray) -> Dataset:
     texts = {name: [column[row] for row in rows] for name, column in data.texts.items()}
     keys: dict[str, Any] = {name: values[rows] for name, values in _row_keys(data).items()}
-    return replace(data, X=data.X[rows], Y=data.Y[rows], texts=texts, n_train=None, **keys)
+    return replace(
+        data, X=data.X[rows], Y=data.Y[rows], texts=texts, n_train=None, identifiers={}, **keys
+    )
 
 
 def take_labels(data: Dataset, labels: np.ndarray) -> Dataset:
     return replace(data, Y=data.Y[:, labels], label_names=[data.label_names[j] for j in labels])
+
+
+def count_missing(data: Dataset) -> int:
+    return int(np.isnan(data.X.data if sparse.issparse(data.X) else data.X).sum())
 
 
 def content_digest(data: Dataset) -> str:
@@ -85,6 +101,8 @@ def full_digest(data: Dataset) -> str:
 def header_of(data: Dataset) -> dict[str, Any]:
     """All that its prepared file says, but for the arrays."""
     header = {name: value for name, value in vars(data).items() if name not in _ARRAYS}
+    del header["identifiers"]  # no study shows them
+    header["has_gaps"] = bool(count_missing(data))
     return header | {"digest": full_digest(data), "shape": [*data.X.shape, data.Y.shape[1]]}
 
 
@@ -102,6 +120,6 @@ def load_dataset(path: Path) -> Dataset:
     if X is None:
         shape = len(Y), len(header["feature_names"])
         X = sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=shape)
-    header = {name: value for name, value in header.items() if name not in ("digest", "shape")}
+    header = {name: value for name, value in header.items() if name not in _DERIVED}
     keys: dict[str, Any] = {name: arrays.get(name) for name in ("groups", "times", "repeats")}
     return Dataset(X, Y, **header, **keys)

@@ -12,6 +12,7 @@ from bimlc.datasets.columns.gaps import count_gaps
 from bimlc.datasets.columns.known_labels import read_known_labels
 from bimlc.datasets.columns.schema import Schema
 from bimlc.datasets.columns.totals import notice_totals
+from bimlc.datasets.dataset import Dataset
 from bimlc.datasets.formats.known import PathOrFrame, read_table
 from bimlc.datasets.formats.locations import names_a_label_file
 from bimlc.datasets.formats.raw_table import RawTable, caseless
@@ -27,6 +28,9 @@ class NewRows:
     positions: np.ndarray  # among the source's rows, from 0
     notices: list[str]
     gaps: dict[str, int]  # how many rows are empty, for the schema's columns in which any are
+
+    def as_dataset(self) -> Dataset:
+        return Dataset(self.X, np.empty((len(self.positions), 0)), [], [], self.texts)
 
 
 def read_new_rows(

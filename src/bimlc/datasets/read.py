@@ -119,6 +119,8 @@ def read_with_schema(
             raise DatasetError(f"{table.origin}: no row has a tag. Check which column holds them.")
         if screen:
             data, schema = screen(table, data, schema)
+        named = {name: table.texts(table.require(name, "")) for name in schema.identifiers}
+        data = replace(data, identifiers=named)
     origin, names = table.origin, [table.names[column] for column in label_columns]
     del table  # a sparse one is a second copy of the features
     tests = []

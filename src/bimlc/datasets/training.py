@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from bimlc.datasets.columns.schema import Schema
-from bimlc.datasets.dataset import Dataset
+from bimlc.datasets.dataset import Dataset, count_missing
 from bimlc.datasets.formats.known import PathOrFrame
 from bimlc.datasets.leaks.repeats import find_repeats
 from bimlc.datasets.leaks.screening import screen_columns
@@ -23,6 +23,8 @@ def read_for_training(
     data, schema = read_with_schema(source, options, later_sources, screen=screen)
     data = replace(data, repeats=find_repeats(data.X, data.texts))
     data.notices.extend(_repeat_notices(data))
+    if n_missing := count_missing(data):
+        data.notices.append(f"{n_missing:,} empty cells get their column's median.")
     return data, schema
 
 
@@ -33,7 +35,7 @@ def _repeat_notices(data: Dataset) -> list[str]:
     training, test = np.split(data.repeats, [n_train])
     _, first, codes = np.unique(training, return_index=True, return_inverse=True)
     if len(later := np.flatnonzero(first[codes] < np.arange(n_train))):
-        done = "Such rows stay in one fold" if data.times is None else "The split by time is kept"
+        done = "Such rows stay in one fold" if data.times is None else "Only the earliest is scored"
         notices.append(
             f"{len(later):,} of the {n_train:,} {'training ' * bool(len(test))}rows repeat an "
             f"earlier one, exactly or nearly, as row {later[0] + 1} does row "
@@ -42,6 +44,6 @@ def _repeat_notices(data: Dataset) -> list[str]:
     if n_seen := np.isin(test, training).sum():
         notices.append(
             f"{n_seen:,} of the {len(test):,} test rows repeat a training row, exactly or nearly. "
-            "The split is kept, so its scores may be too high."
+            "They are not scored."
         )
     return notices

@@ -1,8 +1,9 @@
 """Turn any method's scores into probabilities, by what held-out rows show that they mean."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import isotonic_regression
 from scipy.special import expit, logit
 
@@ -15,7 +16,7 @@ _INTERCEPT_PRIOR, _SLOPE_PRIOR = 2.0, 20.0
 _LEAST_SLOPE = 0.1
 _NEWTON_STEPS = 12
 _PRECISION_STEPS = 1000
-_FEWEST_PREDICTIONS = 10  # to believe a precision
+_SURE = 2.33  # standard errors under a precision; 99 %, since the best of many cuts is taken
 
 
 @dataclass
@@ -29,32 +30,62 @@ class Calibration:
     log_odds: Array  # at the knots
     slopes: Array
     intercepts: Array
-    # At i, the least probability to predict for a held-out precision of (i + 1)/1000, or infinity.
-    precision_cuts: Array
+    # At i, the least probability to predict for a precision of (i + 1)/1000, or infinity; and the
+    # recall that it leaves, which models before format 3 lack.
+    precision_cuts: Array = field(default_factory=lambda: np.empty(0))
+    precision_recalls: Array | None = None
 
     def probabilities(self, scores: Array) -> Array:
         return expit(self.slopes * np.interp(scores, self.knots, self.log_odds) + self.intercepts)
 
     def cut_for(self, precision: float) -> float:
-        cut = self.precision_cuts[int(np.ceil(round(precision * _PRECISION_STEPS, 6))) - 1]
-        if np.isinf(cut):
-            best = np.isfinite(self.precision_cuts).sum() / _PRECISION_STEPS
+        if np.isinf(cut := self.precision_cuts[_step(precision)]):
+            best = np.isfinite(self.precision_cuts).sum() // 10 / 100
+            offer = f"The most that it can promise is {best:g}" if best else "It can promise none"
+            if best and (recall := self.recall_at(best)):
+                offer += f", at a recall of {100 * recall:.0f} %"
             raise ConfigError(
-                f"The model reached no precision of {precision:g} on its held-out rows; its best "
-                f"was {best:g}. Ask for less, or fit it to more rows."
+                f"The model's training rows are too few, or too hard, to promise a precision of "
+                f"{precision:g}. {offer}. Ask for less, or fit it to more rows."
             )
         return float(cut)
+
+    def recall_at(self, precision: float) -> float | None:
+        recalls = self.precision_recalls
+        return None if recalls is None else float(recalls[_step(precision)])
+
+
+def calibrate(scores: Array, Y: Array, folds: Array, kin: Array) -> tuple[Calibration, Array]:
+    """Also gives each row's probabilities by the other folds' calibration.
+
+    `kin` is the same for rows that are not independent of each other.
+    """
+    unseen = np.empty(scores.shape, np.float32)
+    for held in (folds == fold for fold in np.unique(folds)):
+        unseen[held] = fit_calibration(scores[~held], Y[~held]).probabilities(scores[held])
+    calibration, spread = fit_calibration(scores, Y), _spread(scores)
+    counts, recalls = _counts_for_precision(unseen[spread], scores[spread], Y[spread], kin[spread])
+    ordered = np.sort(calibration.probabilities(scores[spread]), axis=None)[::-1]
+    # A hair lower, so that rounding cannot part the cells that tie at the cut.
+    cuts = np.r_[np.inf, ordered * (1 - 1e-9)][counts]
+    return replace(calibration, precision_cuts=cuts, precision_recalls=recalls), unseen
 
 
 def fit_calibration(scores: Array, Y: Array) -> Calibration:
     """From the scores of rows that the model has not seen."""
-    spread = slice(None, None, scores.size // _MOST_CELLS + 1)
+    spread = _spread(scores)
     scores, Y = scores[spread].astype(np.float64), Y[spread]
     knots, log_odds = _shared_curve(scores.ravel(), Y.ravel())
     lines = _label_lines(np.interp(scores, knots, log_odds), Y)
-    calibration = Calibration(knots, log_odds, *lines, precision_cuts=np.empty(0))
-    calibration.precision_cuts = _precision_cuts(calibration.probabilities(scores), Y)
-    return calibration
+    return Calibration(knots, log_odds, *lines)
+
+
+def _step(precision: float) -> int:
+    return int(np.ceil(round(precision * _PRECISION_STEPS, 6))) - 1
+
+
+def _spread(scores: Array) -> slice:
+    return slice(None, None, scores.size // _MOST_CELLS + 1)
 
 
 def _tally(values: Array, Y: Array) -> tuple[Array, Array, Array]:
@@ -93,11 +124,26 @@ def _label_lines(Z: Array, Y: Array) -> tuple[Array, Array]:
     return slopes, intercepts
 
 
-def _precision_cuts(probabilities: Array, Y: Array) -> Array:
-    distinct, counts, hits = _tally(probabilities, Y)
-    n_predicted, n_right = (np.cumsum(v[::-1])[::-1] for v in (counts, hits))
-    precisions = np.where(n_predicted >= _FEWEST_PREDICTIONS, n_right / n_predicted, 0)
+def _counts_for_precision(P: Array, scores: Array, Y: Array, kin: Array) -> tuple[Array, Array]:
+    """For each precision, how many of the likeliest cells surely reach it, and their recall."""
+    order = np.lexsort((-scores.ravel(), -P.ravel()))
+    hits, units = Y.ravel()[order].astype(float), kin[order // Y.shape[1]]
+    bounds = _least_precisions(hits, units)
+    bounds[:-1][np.diff(P.ravel()[order]) == 0] = 0  # a cut cannot part equal probabilities
     targets = np.arange(1, _PRECISION_STEPS + 1) / _PRECISION_STEPS
-    first = np.searchsorted(np.maximum.accumulate(precisions), targets)
-    # A hair lower, so that rounding cannot part the cells that tie at the cut.
-    return np.r_[distinct * (1 - 1e-9), np.inf][first]
+    counts = len(order) - np.searchsorted(np.maximum.accumulate(bounds[::-1]), targets)
+    return counts, np.r_[0, hits.cumsum()][counts] / max(hits.sum(), 1)
+
+
+def _least_precisions(hits: Array, units: Array) -> Array:
+    """Wilson's lower bound for the first cell, the first two, and so on.
+
+    A unit's cells are often right or wrong together, and then count as fewer (Kish's design
+    effect): Σ (hᵤ − p nᵤ)² over the units takes the place of n p (1 − p).
+    """
+    n, by_unit = np.arange(1, len(hits) + 1), pd.Series(hits).groupby(units)
+    p, h, m = hits.cumsum() / n, by_unit.cumsum().to_numpy(), by_unit.cumcount().to_numpy() + 1
+    hh, hm, mm = (np.cumsum(v) for v in (hits * (2 * h - 1), h + hits * (m - 1), 2 * m - 1))
+    effect = np.maximum((hh - 2 * p * hm + p**2 * mm) / np.maximum(n * p * (1 - p), 1), 1)
+    k = _SURE**2 * effect / n
+    return (p + k / 2 - np.sqrt(k * p * (1 - p) + k**2 / 4)) / (1 + k)

@@ -8,7 +8,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.random import RandomState
 
-from bimlc.datasets.dataset import Dataset, split_keys
+from bimlc.datasets.dataset import Dataset, kin_of
 from bimlc.errors import DatasetError
 from bimlc.evaluation.recipe import SplitRule
 from bimlc.evaluation.splitters import (
@@ -38,7 +38,7 @@ class Role(IntEnum):
     FIT = 0
     VALIDATION = 1
     TEST = 2
-    UNUSED = 3  # later than the test rows
+    UNUSED = 3  # later than the test rows, or a repeat of a training row
 
 
 @dataclass(frozen=True)
@@ -82,9 +82,22 @@ def _one_round(data: Dataset, rows: np.ndarray, rule: SplitRule, rng: RandomStat
     roles = np.full((len(splits), len(rows)), Role.UNUSED, np.int8)
     for fold, (training, test) in zip(roles, splits, strict=True):
         is_validation = choose_validation(data, rows[training], rule, rng)
-        fold[test] = Role.TEST
+        fold[_without_repeats(data, rows, training, test)] = Role.TEST
         fold[training] = np.where(is_validation, Role.VALIDATION, Role.FIT)
     return roles
+
+
+def folds_within(data: Dataset, most: int, rng: RandomState) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For cross-fitting: the rows to train on, and those held out, of up to `most` folds."""
+    rows, kin = np.arange(len(data.Y)), kin_of(data)
+    if data.times is not None:
+        n_folds = min(most, len(set(data.times)) - 1)
+    else:
+        n_folds = min(most, len(rows) if kin is None else len(set(kin)))
+    if n_folds < 2 or len(rows) < 3:
+        raise DatasetError(f"{_units(data, rows)} are too few to fit and test a model. Add more.")
+    splits = _splitter(data, rows, SplitRule(n_splits=n_folds), rng).split(rows, data.Y)
+    return [(training, _without_repeats(data, rows, training, held)) for training, held in splits]
 
 
 def choose_validation(
@@ -93,8 +106,8 @@ def choose_validation(
     """For each of these training rows, whether it is held out to select parameters."""
     kind = StratifiedShare if rule.splitter == "stratified" else RandomShare
     splitter: Splitter = kind(rule.validation_share, rng)
-    if data.groups is not None:
-        splitter = WholeGroups(splitter, data.groups[rows])
+    if (kin := kin_of(data)) is not None:
+        splitter = WholeGroups(splitter, kin[rows])
     if data.times is not None:
         splitter = LaterRows(data.times[rows], rule.validation_share)
     ((kept, held),) = splitter.split(rows, data.Y[rows])
@@ -114,9 +127,21 @@ def _splitter(data: Dataset, rows: np.ndarray, rule: SplitRule, rng: RandomState
         if rule.splitter != "folds" or rule.n_repeats > 1:
             raise DatasetError("Folds by time cannot be stratified or repeated. Use plain folds.")
         return LaterRows(data.times[rows], _TESTED_IN_TIME, rule.n_splits)
-    return splitter if data.groups is None else WholeGroups(splitter, data.groups[rows])
+    return splitter if (kin := kin_of(data)) is None else WholeGroups(splitter, kin[rows])
+
+
+def _without_repeats(
+    data: Dataset, rows: np.ndarray, training: np.ndarray, held: np.ndarray
+) -> np.ndarray:
+    """A test file, or a split by time, cannot keep repeats together."""
+    if data.repeats is None:
+        return held
+    if (is_seen := np.isin(data.repeats[rows[held]], data.repeats[rows[training]])).all():
+        raise DatasetError("Every held-out row repeats a training row, so none can be scored.")
+    return held[~is_seen]
 
 
 def _units(data: Dataset, rows: np.ndarray) -> str:
-    counts = (f"{len(set(keys[rows]))} distinct {name}" for name, keys in split_keys(data).items())
-    return next(counts, f"{len(rows)} rows")
+    keys = kin_of(data) if data.times is None else data.times
+    kind = "times" if data.times is not None else "rows" if data.groups is None else "groups"
+    return f"{len(rows)} rows" if keys is None else f"{len(set(keys[rows]))} distinct {kind}"

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
 from bimlc.evaluation.metrics.counts import Counts
 from bimlc.evaluation.metrics.ranking import Ranking, inverse_propensities
+
+_BY_ROW = ("rows", "Y", "predicted", "scores")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,17 @@ class Predictions:
         if self.scores is None:
             return self
         return replace(self, predicted=(self.scores > thresholds).astype(np.int8))
+
+    def only(self, rows: np.ndarray) -> "Predictions":
+        """Those of these rows of the data set."""
+        return self._where(np.isin(self.rows, rows))
+
+    def without(self, rows: np.ndarray) -> "Predictions":
+        return self._where(~np.isin(self.rows, rows))
+
+    def _where(self, is_kept: np.ndarray) -> "Predictions":
+        parts = {name: getattr(self, name) for name in _BY_ROW}
+        return replace(self, **{n: part[is_kept] for n, part in parts.items() if part is not None})
 
     @property
     def scores_or_labels(self) -> np.ndarray:
@@ -67,3 +81,12 @@ class Predictions:
     @cached_property
     def ranking_of_all(self) -> Ranking:
         return Ranking(self.Y.reshape(1, -1), self.scores.reshape(1, -1))
+
+
+def pooled(parts: list[Predictions]) -> Predictions:
+    """Their rows, one after another."""
+    first = parts[0]
+    names = (name for name in _BY_ROW if getattr(first, name) is not None)
+    joined = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
+    reported = {name: fmean(part.reported[name] for part in parts) for name in first.reported}
+    return replace(first, **joined, reported=reported)

@@ -1,18 +1,17 @@
 """Choose a method's parameters and thresholds on held-out training rows."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 
-from bimlc.datasets.dataset import Dataset, split_keys, take_rows
+from bimlc.datasets.dataset import Dataset, take_rows
 from bimlc.errors import DISK_FULL, UserError, describe
 from bimlc.evaluation.metrics.metric import Metric, MetricError
 from bimlc.evaluation.outcome import Trial, Validation
 from bimlc.evaluation.predictions import Predictions
 from bimlc.evaluation.recipe import Grid, Params, Recipe
 from bimlc.evaluation.training import Trainer, wants_validation
-from bimlc.models.adapter import has_held_out_scores
 from bimlc.models.arrays import Array
 from bimlc.models.thresholds import OBJECTIVES, best_thresholds
 
@@ -29,7 +28,6 @@ def search(
     points: list[Params],
     metrics: list[Metric],
     tune_thresholds: bool,
-    progress: Callable[[list[Params]], Iterable[Params]] = iter,
 ) -> list[Trial]:
     """Try each point on the validation rows or, if the estimator can leave them out, on all.
 
@@ -37,14 +35,14 @@ def search(
     """
     if len(points) == 1 and not tune_thresholds:
         return [Trial(points[0])]
-    predict = held_out_predictor(trainer, is_validation, points[0], metrics)
+    predict = _held_out_predictor(trainer, is_validation, points[0], metrics)
     trials: list[Trial] = []
     deadline = time.process_time() + (trainer.recipe.search_seconds or np.inf)
-    for point in progress(points):
+    for point in points:
         if time.process_time() > deadline and not all(trial.error for trial in trials):
             break
         try:
-            trials.append(_judge(point, predict(point), metrics, tune_thresholds))
+            trials.append(judge(point, predict(point), metrics, tune_thresholds))
         except Exception as error:  # a user's estimator may raise anything
             if isinstance(error, MetricError) or getattr(error, "errno", None) in DISK_FULL:
                 raise  # it says nothing about this point
@@ -75,22 +73,20 @@ def sized_grid(recipe: Recipe, data: Dataset) -> Grid:
     return grid
 
 
-def held_out_predictor(
+def _held_out_predictor(
     trainer: Trainer, is_validation: Array, any_point: Params, metrics: list[Metric]
 ) -> Callable[[Params], Predictions]:
-    estimator = trainer.build(any_point)
-    if wants_validation(estimator):
-        inner = trainer
-    elif has_held_out_scores(estimator) and not split_keys(trainer.data):
-        # With groups or times, a row that is left out alone has its kin among the others.
+    if trainer.leaves_out(any_point):
         return trainer.predict_left_out
+    if wants_validation(trainer.build(any_point)):
+        inner = trainer
     else:
         inner = Trainer(trainer.recipe, take_rows(trainer.data, np.flatnonzero(~is_validation)))
     rows, with_reports = np.flatnonzero(is_validation), any(m.needs == "model" for m in metrics)
     return inner.predictor(take_rows(trainer.data, rows), rows, with_reports)
 
 
-def _judge(point: Params, held_out: Predictions, metrics: list[Metric], tune: bool) -> Trial:
+def judge(point: Params, held_out: Predictions, metrics: list[Metric], tune: bool) -> Trial:
     trial = Trial(point, {metric.name: _validate(metric, held_out) for metric in metrics})
     if tune:
         trial.thresholds = _thresholds(held_out, metrics)

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from bimlc.datasets.dataset import Dataset
+from bimlc.datasets.dataset import Dataset, kin_of
 from bimlc.evaluation.encoders import encode, fit_encoders
 from bimlc.evaluation.estimators import build_estimator
 from bimlc.evaluation.predictions import Predictions
 from bimlc.evaluation.recipe import Params, Recipe
-from bimlc.models.adapter import Adapter
+from bimlc.models.adapter import Adapter, has_held_out_scores
 from bimlc.models.arrays import Array, Matrix, dense
 
 
@@ -33,7 +33,7 @@ class Trainer:
     def __init__(self, recipe: Recipe, data: Dataset, is_validation: Array | None = None) -> None:
         self.recipe, self.data, self._is_validation = recipe, data, is_validation
         self.encoders, self._X = fit_encoders(recipe, data)
-        self._frequencies = data.Y.sum(axis=0), len(data.Y)
+        self._kin, self._frequencies = kin_of(data), (data.Y.sum(axis=0), len(data.Y))
         self._cache: dict[Hashable, Any] = {}
         self._last: Fit | None = None
 
@@ -64,6 +64,13 @@ class Trainer:
 
         return predict
 
+    def leaves_out(self, params: Params) -> bool:
+        """Whether one fit scores each row without it, its group and its repeats, or its future."""
+        estimator = self.build(params)
+        minds_kin = self._kin is None or _takes_groups(estimator)
+        is_able = has_held_out_scores(estimator) and not wants_validation(estimator)
+        return is_able and minds_kin and self.data.times is None
+
     def predict_left_out(self, params: Params) -> Predictions:
         """The training rows, each as if unseen, by an estimator that can do so."""
         Y, estimator = self.data.Y, self.fit(params).estimator
@@ -81,7 +88,8 @@ class Trainer:
                 estimator = Adapter(estimator).fit(X[~held], Y[~held], (X[held], Y[held]))
             elif hasattr(estimator, "fit_cached"):
                 X, Y = (_lent(estimator, matrix) for matrix in (self._X, self.data.Y))
-                estimator.fit_cached(X, Y, self._cache)
+                groups = [self._kin] if _takes_groups(estimator) else []
+                estimator.fit_cached(X, Y, self._cache, *groups)
             else:
                 estimator = Adapter(estimator).fit(self._X, self.data.Y)
         for warning in {str(warning.message): warning for warning in caught}.values():
@@ -95,6 +103,10 @@ class Trainer:
 
 def wants_validation(estimator: Any) -> bool:
     return bool(getattr(estimator, "wants_validation", False))
+
+
+def _takes_groups(estimator: Any) -> bool:
+    return hasattr(estimator, "fit_cached") and getattr(estimator, "takes_groups", False)
 
 
 def labels_and_scores(estimator: Any, X: Matrix, n_labels: int) -> tuple[Array, Array]:

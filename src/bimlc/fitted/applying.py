@@ -1,21 +1,30 @@
 """Read rows as a saved model's were read, and answer them, a batch at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.utils import gen_batches
 
+from bimlc.datasets.columns.schema import Schema
 from bimlc.datasets.dataset import Dataset, take_rows
 from bimlc.datasets.formats.known import PathOrFrame
+from bimlc.datasets.formats.raw_table import some
 from bimlc.datasets.new_rows import NewRows, read_labelled_rows, read_new_rows
 from bimlc.datasets.options import ReadOptions
+from bimlc.errors import DatasetError
 from bimlc.evaluation.encoders import MedianImputer
 from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.predictions import Predictions
 from bimlc.evaluation.review import Review, review
 from bimlc.fitted.decisions import Answers, Decision, answer
+from bimlc.fitted.guards import refuse_emptied_columns, untrained_rows
 from bimlc.fitted.model_file import SavedModel
+
+Columns = dict[str, list[str]]
 
 _BATCH_ROWS = 5000
 
@@ -24,19 +33,18 @@ def read_rows(
     model: SavedModel, source: PathOrFrame, options: ReadOptions, kept: Sequence[str] = ()
 ) -> NewRows:
     new = read_new_rows(source, model.schema, options, _fills_gaps(model), kept)
+    refuse_emptied_columns(model, new)
     new.notices.extend(model.text_notices(new.texts))
     return new
 
 
-def answer_batches(model: SavedModel, new: NewRows, decision: Decision) -> Iterator[Answers]:
-    n_rows = new.X.shape[0]
-    data = Dataset(new.X, np.empty((n_rows, 0)), [], [], new.texts)
-    for rows in gen_batches(n_rows, _BATCH_ROWS):
+def answer_batches(model: SavedModel, data: Dataset, decision: Decision) -> Iterator[Answers]:
+    for rows in gen_batches(len(data.Y), _BATCH_ROWS):
         yield answer(model, take_rows(data, np.arange(rows.start, rows.stop)), decision)
 
 
-def answer_all(model: SavedModel, new: NewRows, decision: Decision) -> Answers:
-    batches = list(answer_batches(model, new, decision))
+def answer_all(model: SavedModel, data: Dataset, decision: Decision) -> Answers:
+    batches = list(answer_batches(model, data, decision))
     known = [batch.probabilities for batch in batches if batch.probabilities is not None]
     return Answers(
         np.vstack([batch.predicted for batch in batches]),
@@ -54,22 +62,51 @@ def review_rows(
 ) -> Review:
     names = model.label_names
     new, Y = read_labelled_rows(source, model.schema, options, _fills_gaps(model), names)
+    refuse_emptied_columns(model, new)
     new.notices.extend(model.text_notices(new.texts))
-    answers = answer_all(model, new, decision)
+    rows = untrained_rows(model, new)
+    answers = answer_all(model, take_rows(new.as_dataset(), rows), decision)
     counts, n_rows = model.frequencies or (Y.sum(axis=0), len(Y))
     predictions = Predictions(
-        new.positions, Y, answers.predicted, answers.scores, np.array(counts), n_rows
+        rows, Y[rows], answers.predicted, answers.scores, np.array(counts), n_rows
     )
     found = review(predictions, answers.probabilities, names, metrics.values(), new.notices)
     identifiers = {name: column for name, column in new.identifiers.items() if name != "row"}
+    return replace(found, mistakes=described(found.mistakes, identifiers, new.texts))
+
+
+def described(cells: pd.DataFrame, identifiers: Columns, texts: Columns) -> pd.DataFrame:
+    """With what a person finds each `row` by."""
     shown = {
-        title: [
-            " | ".join(column[row] for column in columns.values()) for row in found.mistakes.row
-        ]
-        for title, columns in (("identifier", identifiers), ("text", new.texts))
+        title: [" | ".join(column[row] for column in columns.values()) for row in cells["row"]]
+        for title, columns in (("identifier", identifiers), ("text", texts))
         if columns
     }
-    return replace(found, mistakes=found.mistakes.assign(**shown))
+    return cells.assign(**shown)
+
+
+def as_rows(data: Any, schema: Schema) -> PathOrFrame:
+    """Texts, a dict, a list of dicts or a Series as a DataFrame. A string is a path."""
+    if isinstance(data, str | PathLike | pd.DataFrame):
+        return data
+    needed = [*schema.features, *schema.texts]
+    if isinstance(data, pd.Series) and set(needed) <= set(map(str, data.index)):
+        return pd.DataFrame([data.to_dict()], [0 if data.name is None else data.name])
+    if isinstance(data, Mapping):
+        if len({np.ndim(data[name]) and len(data[name]) for name in needed if name in data}) > 1:
+            raise DatasetError("Give each column of the dict one value, or lists of one length.")
+        is_one_row = not any(np.ndim(data[name]) for name in needed if name in data)
+        return pd.DataFrame([data] if is_one_row else {k: data[k] for k in needed if k in data})
+    items = data if isinstance(data, pd.Series) else pd.Series(list(data), dtype=object)
+    if items.empty:
+        raise DatasetError("There are no rows to predict.")
+    if all(isinstance(item, Mapping) for item in items):
+        return pd.DataFrame(items.tolist(), items.index)
+    if len(needed) != 1 or any(np.ndim(item) for item in items):
+        raise DatasetError(
+            f"The model needs {some(needed)}. Give a DataFrame, or a dict for each row."
+        )
+    return items.to_frame(needed[0])
 
 
 def _fills_gaps(model: SavedModel) -> bool:

@@ -60,6 +60,20 @@ def answer(model: SavedModel, data: Dataset, decision: Decision) -> Answers:
     return Answers(predicted.astype(np.int8), scores, probabilities)
 
 
+def recall_notices(model: SavedModel, decision: Decision) -> list[str]:
+    """What a requested precision costs."""
+    if not (model.calibration and (precision := decision.precision)):
+        return []
+    model.calibration.cut_for(precision)  # to refuse it first
+    if (recall := model.calibration.recall_at(precision)) is None:
+        return []
+    usual = model.about["expected"]["micro_recall"]
+    return [
+        f"At a precision of {precision:g}, expect a recall of {100 * recall:.0f} %, where the "
+        f"model's own thresholds give {100 * usual:.0f} %."
+    ]
+
+
 def required_probabilities(answers: Answers) -> Array:
     if answers.probabilities is None:
         raise ConfigError(_UNCALIBRATED.format("probabilities"))

@@ -29,7 +29,7 @@ def write_labels(
 def _rows(
     model: SavedModel, new: NewRows, decision: Decision, with_probabilities: bool
 ) -> Iterator[list[Any]]:
-    for answers in answer_batches(model, new, decision):
+    for answers in answer_batches(model, new.as_dataset(), decision):
         numbers = answers.scores - (0 if model.thresholds is None else model.thresholds)
         if with_probabilities:
             numbers = np.hstack([numbers, required_probabilities(answers)])

@@ -1,44 +1,47 @@
-"""Select a method's parameters on held-out rows of a file, and refit it to all rows."""
+"""file → Dataset → cross-fit → Model."""
 
 import random
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.random import RandomState
 from scipy import sparse
-from tqdm import tqdm
 
 from bimlc.datasets.columns.schema import Schema
-from bimlc.datasets.dataset import Dataset, take_rows
+from bimlc.datasets.dataset import Dataset, kin_of, take_rows
 from bimlc.datasets.formats.known import PathOrFrame
+from bimlc.datasets.leaks.trained_rows import training_fingerprints
 from bimlc.datasets.options import Labels, ReadOptions
-from bimlc.datasets.read import read_with_schema
-from bimlc.errors import ConfigError, DatasetError, UserError, describe, warn_of
-from bimlc.evaluation.calibration import Calibration, fit_calibration
+from bimlc.datasets.training import read_for_training
+from bimlc.errors import ConfigError, DatasetError, UserError, warn_of
+from bimlc.evaluation.calibration import calibrate
+from bimlc.evaluation.cross_fitting import cross_fit
 from bimlc.evaluation.estimators import check_recipe
-from bimlc.evaluation.folds import choose_validation
 from bimlc.evaluation.methods import define, metric_table
 from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.objects import GivenConfig, given_settings, with_methods
-from bimlc.evaluation.recipe import Params, Recipe, SplitRule, grid_points
-from bimlc.evaluation.selection import best_trial, held_out_predictor, search, sized_grid
-from bimlc.evaluation.training import Trainer
+from bimlc.evaluation.recipe import Recipe
+from bimlc.fitted.applying import described
+from bimlc.fitted.expectation import estimates, expectation_lines
+from bimlc.fitted.guards import usual_values
 from bimlc.fitted.model import Model
 from bimlc.fitted.model_file import SavedModel
-from bimlc.models.arrays import Array
+from bimlc.fitted.suspects import find_suspects
 from bimlc.names import DEFAULT_METHOD, DEFAULT_METRIC, ColumnRole
 from bimlc.places import reference_folders
 from bimlc.settings import require_known
 from bimlc.timings import Timings, long_run_notices
 
-_FEWEST_ROWS = 3
+_SHOWN_METRICS = "micro_f1", "macro_f1", "micro_precision", "micro_recall"
+_NO_BETTER = (
+    "By {}, this model is no better than always predicting the commonest labels, as far as these "
+    "rows can tell."
+)
 _CHECKED_ROWS = 100
 _HUGE = 1e15  # its square nears the end of float32's range
 
@@ -62,7 +65,9 @@ def fit_model(
     tag_separator: str | None = None,
     min_label_rows: int = 0,
 ) -> Model:
-    """Select on held-out rows, and fit to all, as `bimlc fit` does. Its notices are warnings.
+    """Cross-fit to choose and to estimate, then fit to all rows, as `bimlc fit` does.
+
+    Its notices are warnings.
 
     Parameters
     ----------
@@ -71,7 +76,8 @@ def fit_model(
     method : a method's name, or an estimator.
     metric : what the parameters and thresholds are chosen for; micro_f1 by default.
     thresholds : False predicts as the method does, without tuned thresholds.
-    scale, impute : standardise the features; fill each gap with its column's median.
+    scale : standardise the features, for a method that does not scale its own.
+    impute : changes nothing, since each gap always gets its column's median.
     seed : of the held-out rows and the estimator; 0 by default.
     group, time : a column, so that whole groups, or the latest rows, are the ones held out.
     config : your own methods or metrics, as a dict or the path of a YAML file.
@@ -86,60 +92,79 @@ def fit_model(
     if (defined := definitions.methods[name]).predictions:
         raise UserError(f"{name!r} is computed elsewhere, so it cannot be fitted here.")
     source = Path(data).name if isinstance(data, str | PathLike) else "DataFrame"
-    recipe = replace(defined.recipe(source), scale=scale, impute=impute, seed=_checked(seed))
+    recipe = replace(defined.recipe(source), scale=scale, impute=True, seed=_checked(seed))
     check_recipe(name, recipe, {})
 
     options = ReadOptions(
         labels, columns or {}, encoding, header, tag_separator, min_label_rows, group, time
     )
-    dataset, schema = read_with_schema(data, options, allow_missing=impute)
-    if len(dataset.Y) < _FEWEST_ROWS:
-        raise DatasetError(f"{source}: {len(dataset.Y)} rows are too few. Add more.")
+    dataset, schema = read_for_training(data, options)
     warn_of(dataset.notices)
     _announce_a_long_fit(name, dataset)
     with _keeping_global_generators():
-        saved = _fit(
-            name, recipe, dataset, schema, metrics[metric], thresholds and defined.has_scores
-        )
+        tune = thresholds and defined.has_scores
+        saved = _fit(name, recipe, dataset, schema, metrics, metric, tune)
     warn_of(saved.notices)
-    return Model(saved, definitions)
+    model = Model(saved, definitions)
+    model.suspects = described(model.suspects, dataset.identifiers, dataset.texts)
+    return model
 
 
 def _fit(
-    name: str, recipe: Recipe, data: Dataset, schema: Schema, metric: Metric, tune: bool
+    name: str,
+    recipe: Recipe,
+    data: Dataset,
+    schema: Schema,
+    metrics: dict[str, Metric],
+    chosen_for: str,
+    tune: bool,
 ) -> SavedModel:
-    rows = np.arange(len(data.Y))
-    is_validation = choose_validation(data, rows, SplitRule(), RandomState(recipe.seed))
-    trainer, points = Trainer(recipe, data, is_validation), grid_points(sized_grid(recipe, data))
-    progress = partial(tqdm, desc="Selecting", unit=" fits", leave=False, disable=None)
-    doubts = _huge_cell_notices(data)
+    rows, doubts = np.arange(len(data.Y)), _huge_cell_notices(data)
     try:
-        trials = search(trainer, is_validation, points, [metric], tune, progress)
-        best = best_trial(trials, metric, tune)
-        calibration = _calibrate(trainer, is_validation, best.params, doubts)
-        estimator = trainer.fit(best.params).estimator
+        found = cross_fit(recipe, data, metrics[chosen_for], tune)
+        params, trainer, held_out = found.best.params, found.trainer, found.held_out
         # No model is saved whose scores are NaN: this raises if they are.
         checked = rows[:_CHECKED_ROWS]
-        trainer.predictor(take_rows(data, checked), checked, with_reports=False)(best.params)
+        trainer.predictor(take_rows(data, checked), checked, with_reports=False)(params)
+    except DatasetError:
+        raise
     except Exception as error:  # a user's estimator may raise anything
         raise UserError("\n".join([f"{name} cannot be fitted. {error}", *doubts])) from error
 
-    summary = [f"Fitted {name} to {len(rows):,} rows, with {best.params or 'no grid'}."]
-    if held_out := best.tuned or best.plain:
-        score = metric.text(held_out[metric.name].value) + metric.unit
-        summary.append(f"Held-out {metric.name}: {score} (optimistic: it guided the choice).")
-    about = {"method": name, "params": recipe.params | best.params, "metric": metric.name}
+    frequencies = data.Y.sum(axis=0), len(rows)
+    unseen = replace(found.unseen, training_counts=frequencies[0], n_training_rows=len(rows))
+    kin = held_out.rows if (every := kin_of(data)) is None else every[held_out.rows]
+    calibration, probabilities = calibrate(held_out.scores_or_labels, held_out.Y, found.folds, kin)
+    shown = [metrics[metric] for metric in dict.fromkeys([chosen_for, *_SHOWN_METRICS])]
+    promised = estimates(unseen, kin, metrics[chosen_for], shown)
+    expected = {name: metric(unseen) for name, metric in metrics.items()}
+    about = {
+        "method": name,
+        "params": recipe.params | params,
+        "metric": chosen_for,
+        "expected": {name: value for name, value in expected.items() if not np.isnan(value)},
+        "estimates": {name: vars(estimate) for name, estimate in promised.items()},
+        "suspects": find_suspects(held_out.rows, held_out.Y, probabilities, data.label_names),
+        "summary": [
+            f"Fitted {name} to {len(rows):,} rows{f', with {params}' if params else ''}.",
+            *expectation_lines(promised, metrics),
+        ],
+    }
+    if not promised[chosen_for].beats_constant:
+        doubts.insert(0, _NO_BETTER.format(metrics[chosen_for].label))
     model = SavedModel(
-        about | {"summary": summary},
+        about,
         schema,
         data.label_names,
         trainer.encoders,
-        estimator,
-        best.thresholds.get(metric.name),
+        trainer.fit(params).estimator,
+        found.best.thresholds.get(chosen_for),
         calibration,
-        (data.Y.sum(axis=0).tolist(), len(rows)),
+        (frequencies[0].tolist(), len(rows)),
+        training_fingerprints(data),
+        usual_values(data.X),
     )
-    skipped = [f"Skipped {trial.params}: {trial.error}" for trial in trials if trial.error]
+    skipped = [f"Skipped {trial.params}: {trial.error}" for trial in found.skipped]
     return replace(model, notices=doubts + model.text_notices(data.texts) + skipped)
 
 
@@ -165,17 +190,6 @@ def _keeping_global_generators() -> Iterator[None]:
     finally:
         np.random.set_state(numpys)  # noqa: NPY002
         random.setstate(pythons)
-
-
-def _calibrate(
-    trainer: Trainer, is_validation: Array, params: Params, notices: list[str]
-) -> Calibration | None:
-    try:
-        held_out = held_out_predictor(trainer, is_validation, params, [])(params)
-    except Exception as error:  # a method that needs all the rows still gives a model
-        notices.append(f"No probabilities, since a fit to fewer rows failed: {describe(error)}")
-        return None
-    return fit_calibration(held_out.scores_or_labels, held_out.Y)
 
 
 def _huge_cell_notices(data: Dataset) -> list[str]:

@@ -3,31 +3,43 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from bimlc.datasets.formats.known import PathOrFrame
 from bimlc.datasets.options import Labels, ReadOptions
 from bimlc.errors import warn_of
 from bimlc.evaluation.methods import Definitions, define, metric_table
 from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.objects import GivenConfig, given_settings
 from bimlc.evaluation.review import Review
-from bimlc.fitted.applying import answer_all, read_rows, review_rows
-from bimlc.fitted.decisions import Answers, Decision, required_probabilities
+from bimlc.fitted.applying import answer_all, as_rows, read_rows, review_rows
+from bimlc.fitted.decisions import Answers, Decision, recall_notices, required_probabilities
 from bimlc.fitted.labelling import write_labels
 from bimlc.fitted.model_file import SavedModel, read_model, write_model
+from bimlc.fitted.suspects import COLUMNS
 
 
 class Model:
     """What `fit_model` and `load_model` give.
 
-    Its methods take a DataFrame or a path, with the training columns in any order. `encoding` and
-    `header` are those of `read_dataset`. What is dropped or assumed in reading gives a warning.
+    Its methods take a path, a DataFrame, a dict or a list of dicts, with the training columns in
+    any order; and, if it has one column, a list or a Series of texts. `encoding` and `header` are
+    those of `read_dataset`. What is dropped or assumed in reading gives a warning.
+
+    Attributes
+    ----------
+    expected : for each metric, what `evaluate` will give on new rows, as far as the training rows
+        can tell.
+    suspects : a DataFrame of the training cells that are most likely mislabelled: `row` (from 0),
+        `label`, the value that was `given`, and the label's `probability`. After `fit_model` it
+        also has each row's `identifier` and `text`, which a saved model does not keep.
     """
 
     def __init__(self, saved: SavedModel, definitions: Definitions) -> None:
         self._saved, self._definitions = saved, definitions
+        self.expected: dict[str, float] = dict(saved.about.get("expected", {}))
+        self.suspects = pd.DataFrame(saved.about.get("suspects", []), columns=COLUMNS)
 
     @property
     def method(self) -> str:
@@ -48,7 +60,7 @@ class Model:
 
     def predict(
         self,
-        data: PathOrFrame,
+        data: Any,
         *,
         precision: float | None = None,
         top_k: int | None = None,
@@ -60,7 +72,7 @@ class Model:
 
         Parameters
         ----------
-        precision : predict as many labels as kept this share of them right on held-out rows.
+        precision : predict as many labels as will surely keep this share of them right.
         top_k : each row's k likeliest labels; with `precision`, those of them that reach it.
         at_least_one : give a row that would have no label its likeliest.
         """
@@ -69,7 +81,7 @@ class Model:
         return pd.DataFrame(answers.predicted.astype(int), index, self.label_names)
 
     def predict_proba(
-        self, data: PathOrFrame, *, encoding: str | None = None, header: bool | None = None
+        self, data: Any, *, encoding: str | None = None, header: bool | None = None
     ) -> pd.DataFrame:
         """Each label's probability, calibrated on held-out rows, in the shape of `predict`."""
         options = ReadOptions(encoding=encoding, header=header)
@@ -78,7 +90,7 @@ class Model:
 
     def write_predictions(
         self,
-        data: PathOrFrame,
+        data: Any,
         path: Path,
         *,
         keep: Sequence[str] = (),
@@ -92,13 +104,13 @@ class Model:
         """Write the CSV file of `bimlc predict`, a batch at a time. Gives the number of rows."""
         decision = Decision(precision, top_k, at_least_one)
         new = read_rows(self._saved, data, ReadOptions(encoding=encoding, header=header), keep)
-        warn_of(new.notices)
+        warn_of(new.notices + recall_notices(self._saved, decision))
         write_labels(self._saved, new, decision, path, probabilities)
         return len(new.positions)
 
     def evaluate(
         self,
-        data: PathOrFrame,
+        data: Any,
         labels: Labels = None,
         *,
         precision: float | None = None,
@@ -114,7 +126,8 @@ class Model:
         """
         options = ReadOptions(labels, {}, encoding, header, tag_separator)
         decision = Decision(precision, top_k, at_least_one)
-        found = review_rows(self._saved, data, options, decision, self.metric_table)
+        rows = as_rows(data, self._saved.schema)
+        found = review_rows(self._saved, rows, options, decision, self.metric_table)
         warn_of(found.notices)
         return found
 
@@ -126,12 +139,12 @@ class Model:
         return f"Model({self.method!r}, {len(self.label_names)} labels)"
 
     def _answer(
-        self, data: PathOrFrame, options: ReadOptions, decision: Decision
+        self, data: Any, options: ReadOptions, decision: Decision
     ) -> tuple[Answers, pd.Index]:
-        new = read_rows(self._saved, data, options)
-        warn_of(new.notices, depth=2)
+        new = read_rows(self._saved, data := as_rows(data, self._saved.schema), options)
+        warn_of(new.notices + recall_notices(self._saved, decision), depth=2)
         index = data.index if isinstance(data, pd.DataFrame) else pd.Index(new.positions)
-        return answer_all(self._saved, new, decision), index
+        return answer_all(self._saved, new.as_dataset(), decision), index
 
 
 def load_model(path: str | PathLike[str], config: GivenConfig = None) -> Model:

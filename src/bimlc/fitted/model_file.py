@@ -56,6 +56,9 @@ class SavedModel:
     # Format 1 has neither of these two.
     calibration: Calibration | None
     frequencies: tuple[list[int], int] | None  # each label's training rows, and all of them
+    # Formats 1 and 2 have neither of these.
+    fingerprints: Array | None = None  # of the training rows
+    usual_values: Array | None = None  # a low and a high one of each feature
     notices: list[str] = field(default_factory=list)  # from fitting or loading it
 
     def text_notices(self, texts: dict[str, list[str]]) -> list[str]:
@@ -70,6 +73,7 @@ def write_model(path: Path, model: SavedModel, methods: dict[str, Method]) -> No
     except Exception as error:  # skops passes on whatever an object's own methods raise
         raise UserError(f"This estimator cannot be saved without its code: {error}") from error
     arrays = {"thresholds": model.thresholds, "estimator": np.frombuffer(estimator, np.uint8)}
+    arrays |= {"fingerprints": model.fingerprints, "usual-values": model.usual_values}
     header = {
         "model_format": FORMAT,
         "versions": {name: metadata.version(name) for name in ("bimlc", "scikit-learn")},
@@ -101,6 +105,8 @@ def read_model(path: Path, methods: dict[str, Method]) -> SavedModel:
             arrays.pop("thresholds", None),
             _load_calibration(arrays),
             header.get("frequencies"),
+            arrays.pop("fingerprints", None),
+            arrays.pop("usual-values", None),
             _version_notices(path, header["versions"]["scikit-learn"]),
         )
         if arrays:
@@ -125,7 +131,8 @@ def _version_notices(path: Path, written_with: str) -> list[str]:
 def _load_calibration(arrays: dict[str, Array]) -> Calibration | None:
     if "calibration-knots" not in arrays:
         return None
-    return Calibration(*(arrays.pop(f"calibration-{part.name}") for part in fields(Calibration)))
+    parts: Any = (arrays.pop(f"calibration-{part.name}", None) for part in fields(Calibration))
+    return Calibration(*parts)
 
 
 def _encoder_record(encoder: Any, arrays: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from bimlc.errors import UserError
 from bimlc.evaluation.calibration import fit_calibration
-from bimlc.evaluation.predictions import Predictions
+from bimlc.evaluation.predictions import Predictions, pooled
 from bimlc.evaluation.review import review
 from bimlc.reporting.document import Part
 from bimlc.reporting.ranks import first_row
@@ -27,30 +27,21 @@ def first_row_part(results: Results) -> Part:
         folds = [results.predictions(dataset, method, i, setting=setting) for i in range(n_folds)]
     except UserError:  # they were not kept, or the folder was copied without them
         return Part()
-    pooled = _pooled(folds)
+    tested = pooled([replace(fold, scores=fold.scores_or_labels) for fold in folds])
     source = f"Of {results.label(method)}{setting_phrase(setting, closed=True)} on all test rows."
     if (own := results.about.own_data.get(dataset)) and own.test_path:
-        pooled = replace(pooled, rows=pooled.rows - pooled.rows.min())  # as the test file has them
+        n_train = results.about.datasets[dataset].n_train or tested.rows.min()
+        tested = replace(tested, rows=tested.rows - n_train)  # as the test file has them
     names = label_names(results.folder, results.about, dataset)
-    part = review_part(review(pooled, _probabilities(pooled), names), source, _CALIBRATED)
+    part = review_part(review(tested, _probabilities(tested), names), source, _CALIBRATED)
     return replace(part, tables=[replace(table, headline=False) for table in part.tables])
 
 
-def _pooled(folds: list[Predictions]) -> Predictions:
-    return replace(
-        folds[0],
-        rows=np.concatenate([fold.rows for fold in folds]),
-        Y=np.vstack([fold.Y for fold in folds]),
-        predicted=np.vstack([fold.predicted for fold in folds]),
-        scores=np.vstack([fold.scores_or_labels for fold in folds]),
-    )
-
-
-def _probabilities(pooled: Predictions) -> np.ndarray | None:
-    if len(pooled.Y) < 2:
+def _probabilities(tested: Predictions) -> np.ndarray | None:
+    if len(tested.Y) < 2:
         return None
-    first, second = np.array_split(np.arange(len(pooled.Y)), 2)
-    scores, Y = pooled.scores, pooled.Y
+    first, second = np.array_split(np.arange(len(tested.Y)), 2)
+    scores, Y = tested.scores, tested.Y
     return np.vstack(
         [
             fit_calibration(scores[other], Y[other]).probabilities(scores[own])

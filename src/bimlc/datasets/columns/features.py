@@ -108,5 +108,7 @@ def _check_finite(block: Any, table: RawTable, columns: list[int], allow_missing
         values = block[:, [bad_columns[0]]]
         values = (values.toarray() if sparse.issparse(values) else values).ravel()
         problem = "Write a finite number"
-        problem += "." if np.isinf(values).any() else ", or run and fit with --impute."
+        problem += (
+            "." if np.isinf(values).any() else ", or fit the model again, which then fills gaps."
+        )
         raise table.cell_error(is_bad(values), columns[bad_columns[0]], problem)

@@ -35,12 +35,16 @@ class OwnData(Section):
     group: str | None = None
     time: str | None = None
 
-    def read(self, allow_missing: bool) -> "tuple[Dataset, Schema]":
-        from bimlc.datasets.read import read_with_schema  # slow to import
-
+    @property
+    def sources(self) -> tuple[str, ReadOptions, list[str]]:
+        """As the readers take them."""
         options = ReadOptions(**self.model_dump(exclude={"path", "test_path"}))
-        later = [self.test_path] if self.test_path else []
-        data, schema = read_with_schema(self.path, options, later, allow_missing)
+        return self.path, options, [self.test_path] if self.test_path else []
+
+    def read(self) -> "tuple[Dataset, Schema]":
+        from bimlc.datasets.training import read_for_training  # slow to import
+
+        data, schema = read_for_training(*self.sources)
         if data.texts:
             from bimlc.evaluation.tf_idf import text_notices
 

@@ -25,7 +25,7 @@ def public_input(name: str) -> Input:
 def own_input(name: str, own: OwnData, protocol: Protocol, workspace: Workspace) -> Input:
     """Known by what is read from it: another name, format or reader refits nothing."""
     contents = _file_digests(own)
-    options = own.model_dump(exclude={"path", "test_path"}), protocol.impute
+    options = own.model_dump(exclude={"path", "test_path"})
     suffixes = [Path(path).suffixes for path in (own.path, own.test_path) if path]
     path = _prepared_path(name, contents, options, suffixes, source_digest(PACKAGE / "datasets"))
     if is_whole(workspace.root / path):
@@ -33,13 +33,13 @@ def own_input(name: str, own: OwnData, protocol: Protocol, workspace: Workspace)
     else:
         from bimlc.datasets.dataset import header_of  # slow to import
 
-        header = header_of(own.read(protocol.impute)[0])
+        header = header_of(own.read()[0])
     notices = header["notices"]
     if header["n_train"] is not None and protocol.splits != "predefined":
         notices.append("The split that the file holds is not used.")
     known = name, header["digest"], path, tuple(header["shape"]), bool(header["texts"])
     origin = Origin(str(Path(own.path).resolve()), contents[0])
-    return Input(*known, own, origin, protocol.impute, tuple(notices))
+    return Input(*known, own, origin, header["has_gaps"], tuple(notices))
 
 
 def _file_digests(own: OwnData) -> list[str]:

@@ -19,8 +19,6 @@ from bimlc.studies.planning.loans import Loans, find_loans
 from bimlc.studies.store.cells import Elsewhere, Input, Series, Task
 from bimlc.studies.workspace import RESULTS, Workspace
 
-_STEPS = {"impute", *SWEPT_PROTOCOL}  # the fields that a protocol gives to a recipe
-
 
 @dataclass(frozen=True)
 class Plan:
@@ -122,7 +120,8 @@ def _series(config: Config, study: Study, sweep: Sweep, data: Input, name: str) 
         unit_rows = method.unit_rows and "scale" not in changes
         recipe = replace(
             method.recipe(data.name, sweep.grid, swept),
-            **protocol.model_dump(include=_STEPS),
+            **protocol.model_dump(include=set(SWEPT_PROTOCOL)),
+            impute=protocol.impute or data.has_gaps,
             unit_rows=unit_rows if sweep.unit_rows is None else sweep.unit_rows,
             search_seconds=protocol.search_seconds and protocol.search_seconds / n_folds,
         )

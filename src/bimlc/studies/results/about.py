@@ -31,6 +31,7 @@ class DataRecord(BaseModel):
     credit: str
     notices: list[str]
     label_names: list[str] = []
+    n_train: int | None = None  # if the data hold their own split
     origin: Origin | None = None
     domain: str | None = None  # as the catalogue has it
 

@@ -12,6 +12,7 @@ from bimlc.archives import is_whole, load_arrays, load_header
 from bimlc.datasets.catalogue.public import load_public
 from bimlc.datasets.catalogue.public_sets import catalogue
 from bimlc.datasets.dataset import Dataset, content_digest, load_dataset, take_labels
+from bimlc.datasets.read import read_with_schema
 from bimlc.errors import UserError
 from bimlc.evaluation.folds import Folds, Role
 from bimlc.evaluation.predictions import Predictions
@@ -74,7 +75,7 @@ def _data_and_folds(root: Path, run: Run) -> tuple[Dataset, Folds]:
         data = load_dataset(root / source["path"])
     elif own := source["own"]:
         paths = {key: str(root / own[key]) for key in ("path", "test_path") if own[key]}
-        data, _ = OwnData(**own | paths).read(source["allow_missing"])
+        data, _ = read_with_schema(*OwnData(**own | paths).sources)
         if content_digest(data) != load_header(path)["content"]:
             raise UserError(f"{own['path']} has changed since the study ran. Run it again.")
     else:

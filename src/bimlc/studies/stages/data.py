@@ -21,7 +21,7 @@ def download(source: Input, workspace: Workspace) -> None:
 def prepare(source: Input, workspace: Workspace) -> None:
     """Read a data set, and compute the features that need no training rows."""
     if source.own:
-        data, _ = source.own.read(source.allows_missing)
+        data, _ = source.own.read()
         if full_digest(data) != source.identity:
             raise DatasetError(f"{source.own.path} changed during the run. Run the command again.")
     else:
@@ -73,5 +73,6 @@ def _describe(source: Input, data: Dataset, folds: Folds) -> dict[str, Any]:
         if source.origin
         else catalogue()[source.name].credit,
         "notices": data.notices,
+        "n_train": data.n_train,
         "label_names": [data.label_names[label] for label in folds.labels],
     }

@@ -45,7 +45,7 @@ class Input:
     # Only for a user's own file.
     own: "OwnData | None" = field(default=None, compare=False)
     origin: Origin | None = None
-    allows_missing: bool = False
+    has_gaps: bool = False
     notices: tuple[str, ...] = ()
 
 

@@ -1,0 +1,79 @@
+"""What a model should score on new rows, how sure that is, and whether it beats a constant."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import RandomState
+from scipy import stats
+
+from bimlc.evaluation.metrics.metric import Metric
+from bimlc.evaluation.predictions import Predictions
+from bimlc.evaluation.selection import judge
+from bimlc.models.arrays import Array
+
+_BLOCKS = 40
+_MOST_CELLS = 2_000_000  # from which an error is estimated
+_COVERAGE = 0.9
+_SURE = 0.99  # to say that the model beats the constant
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+    constant: float  # what always predicting the commonest labels gets
+    beats_constant: bool
+
+
+def estimates(
+    unseen: Predictions, kin: Array, chosen_for: Metric, shown: Iterable[Metric]
+) -> dict[str, Estimate]:
+    """`kin` is the same for rows that are not independent of each other."""
+    units = np.unique(kin, return_inverse=True)[1]
+    places = RandomState(0).permutation(units.max() + 1)[units]
+    in_sample = places < max((units.max() + 1) * _MOST_CELLS // unseen.Y.size, _BLOCKS)
+    constant = _constant(unseen, chosen_for)
+    rows, blocks = unseen.rows[in_sample], places[in_sample] % _BLOCKS
+    samples = unseen.only(rows), constant.only(rows)
+    shown = list(shown)
+    # The jackknife: each metric again without each block of rows.
+    values = np.array(
+        [
+            [[metric(rest) for metric in shown] for rest in (p.without(left) for p in samples)]
+            for left in (rows[blocks == block] for block in np.unique(blocks))
+        ]
+    )
+    spread = stats.t(len(values) - 1, scale=np.sqrt((len(values) - 1) * in_sample.mean()))
+    found = {}
+    for metric, (own, theirs) in zip(shown, values.T, strict=True):
+        value, rival = metric(unseen), metric(constant)
+        reach = spread.ppf((1 + _COVERAGE) / 2) * np.nanstd(own)
+        is_ahead = metric.sign * (value - rival) > spread.ppf(_SURE) * np.nanstd(own - theirs)
+        low, high = np.clip([value - reach, value + reach], *_range_of(metric))
+        found[metric.name] = Estimate(value, float(low), float(high), rival, bool(is_ahead))
+    return found
+
+
+def expectation_lines(found: dict[str, Estimate], metrics: dict[str, Metric]) -> list[str]:
+    rows = [["On new rows, expect", "", "90 % interval", "Always the commonest labels"]]
+    for name, estimate in found.items():
+        text, unit = metrics[name].text, metrics[name].unit
+        interval = f"{text(estimate.low)} to {text(estimate.high)}"
+        value, constant = text(estimate.value) + unit, text(estimate.constant) + unit
+        rows.append([f"  {metrics[name].label}", value, interval, constant])
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return ["  ".join([name.ljust(first), *map(str.rjust, cells, others)]) for name, *cells in rows]
+
+
+def _constant(unseen: Predictions, metric: Metric) -> Predictions:
+    """As many of the commonest labels as are best for the metric, on these very rows."""
+    scores = np.broadcast_to(unseen.Y.mean(axis=0, dtype=np.float32) - 0.5, unseen.Y.shape)
+    plain = replace(unseen, scores=scores).cut_at(0)
+    return plain.cut_at(judge({}, plain, [metric], tune=True).thresholds[metric.name])
+
+
+def _range_of(metric: Metric) -> tuple[float, float]:
+    is_share = metric.percent and metric.needs != "model" and not isinstance(metric.function, str)
+    return (0, 1) if is_share else (-np.inf, np.inf)
