@@ -87,6 +87,6 @@ def pooled(parts: list[Predictions]) -> Predictions:
     """Their rows, one after another."""
     first = parts[0]
     names = (name for name in _BY_ROW if getattr(first, name) is not None)
-    joined = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
+    joined: Any = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
     reported = {name: fmean(part.reported[name] for part in parts) for name in first.reported}
     return replace(first, **joined, reported=reported)

@@ -15,6 +15,7 @@ from bimlc.models.arrays import Array
 _BLOCKS = 40
 _MOST_CELLS = 2_000_000  # from which an error is estimated
 _COVERAGE = 0.9
+_NEW_ROWS = 2000  # the interval is for a score on so many, which has an error of its own
 _SURE = 0.99  # to say that the model beats the constant
 
 
@@ -49,7 +50,8 @@ def estimates(
     found = {}
     for metric, (own, theirs) in zip(shown, values.T, strict=True):
         value, rival = metric(unseen), metric(constant)
-        reach = spread.ppf((1 + _COVERAGE) / 2) * np.nanstd(own)
+        error = np.nanstd(own) * np.sqrt(1 + len(unseen.Y) / _NEW_ROWS)
+        reach = spread.ppf((1 + _COVERAGE) / 2) * error
         is_ahead = metric.sign * (value - rival) > spread.ppf(_SURE) * np.nanstd(own - theirs)
         low, high = np.clip([value - reach, value + reach], *_range_of(metric))
         found[metric.name] = Estimate(value, float(low), float(high), rival, bool(is_ahead))
@@ -57,7 +59,9 @@ def estimates(
 
 
 def expectation_lines(found: dict[str, Estimate], metrics: dict[str, Metric]) -> list[str]:
-    rows = [["On new rows, expect", "", "90 % interval", "Always the commonest labels"]]
+    rows = [
+        [f"On {_NEW_ROWS:,} new rows, expect", "", "90 % interval", "Always the commonest labels"]
+    ]
     for name, estimate in found.items():
         text, unit = metrics[name].text, metrics[name].unit
         interval = f"{text(estimate.low)} to {text(estimate.high)}"
