@@ -219,7 +219,7 @@ studies:
     one_model: true
     methods: [bidirectional-plus, kernel-ridge, extra-trees, moc-cca, logistic, ml-loc,
               bidirectional, csrl, br, cplst]
-    protocol: {splits: folds, n_splits: 5, seed: 0, tune_thresholds: true}
+    protocol: {splits: folds, n_splits: 5, seed: 0, tune_thresholds: true, steady_thresholds: true}
 
 # A name means the same method in every study, every sweep and `bimlc fit`, unless a study's
 # `overrides` say otherwise. `unit_rows` scales the rows to a length of about 1, so that one grid

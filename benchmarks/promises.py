@@ -1,19 +1,18 @@
-"""What `fit_model` promises against what it delivers on new rows. thyroid comes from the mirror."""
+"""What `fit_model` promises against what it delivers on new rows."""
 
-import os
 import warnings
-from functools import cache
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+from development import load
 from harness import show
 from joblib import Parallel, delayed
 from scipy import sparse
 
-from bimlc import fetch_dataset, fit_model, read_dataset
+from bimlc import fit_model
 from bimlc.errors import ConfigError, Notice
 from bimlc.places import SHIPPED
 from bimlc.reporting.figures.style import PAGE_INCHES, looks, panels, plot_style
@@ -34,13 +33,6 @@ NEW_ROWS, FEWEST_NEW_ROWS = 2000, 1500
 PRECISIONS = 0.6, 0.7, 0.8, 0.9
 
 
-@cache
-def whole(name):
-    if name == "thyroid":
-        return read_dataset(Path(os.environ["BIMLC_MIRROR"], "thyroid/thyroid-L7.arff"))
-    return fetch_dataset(name)
-
-
 def as_a_user_has_it(data, rows, Y, file):
     """A source, and its labels."""
     if data.texts:
@@ -55,7 +47,7 @@ def as_a_user_has_it(data, rows, Y, file):
 
 
 def trial(name, n_rows, seed, shuffled=False, **options):
-    data, rng = whole(name), np.random.RandomState([seed, n_rows])
+    data, rng = load(name), np.random.RandomState([seed, n_rows])
     training, new = np.split(rng.permutation(len(data.Y))[: n_rows + NEW_ROWS], [n_rows])
     Y = data.Y[rng.permutation(training) if shuffled else training]
     with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore", category=Notice):
@@ -77,7 +69,7 @@ def trials(names, seeds, n_jobs=-1, **options):
     cases = [
         (name, n_rows, seed)
         for name, n_rows in product(names, seeds)
-        if len(whole(name).Y) >= n_rows + FEWEST_NEW_ROWS
+        if len(load(name).Y) >= n_rows + FEWEST_NEW_ROWS
         for seed in seeds[n_rows]
     ]
     found = pd.DataFrame(Parallel(n_jobs)(delayed(trial)(*case, **options) for case in cases))

@@ -37,7 +37,7 @@ def test_every_method_is_saved_and_applied(bimlc, tickets, method):
 
 
 def test_the_output(bimlc, tickets):
-    assert "Held-out micro_f1" in bimlc(FIT)
+    assert "new rows, expect" in bimlc(FIT)
     bimlc("predict tickets.bimlc new.csv --keep channel")
     table = predictions()
     labels = ["'=urgent", "billing", "bug"]
@@ -77,7 +77,7 @@ def test_a_default_model_of_format_1_with_a_forest_still_gives_its_scores(bimlc,
 
 def test_any_metric_can_choose_the_model(bimlc, tickets):
     assert re.search(
-        r"Held-out coverage: 1\.\d+ \(", bimlc(f"{FIT} --method cplst --metric coverage")
+        r"labels\n  coverage +1\.\d+ +\d\.\d+ to ", bimlc(f"{FIT} --method cplst --metric coverage")
     )
 
 
@@ -90,14 +90,13 @@ def test_describe(bimlc, tickets):
         "Text, for TF-IDF 'subject'",
         "Labels 3: '=urgent', 'billing', 'bug'",
     } < set(lines)
-    assert "Missing values 12; --impute fills them in" in lines
+    assert "12 empty cells get their column's median." in lines
     assert "Column 'id' is not a feature: it identifies the rows." in lines
 
 
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("fit tickets.csv --labels tags", "tickets.csv, line 3: column 'age_days' .* --impute"),
         ("fit tickets.csv --labels tags --method cplsd", "Did you mean 'cplst'"),
         (f"{FIT} -o tickets.csv", "is a folder or an input"),
         ("describe nothing.csv", "nothing.csv: No such file"),

@@ -140,5 +140,6 @@ def test_text_model(installed, folder, mirrored):
     assert "Report: dev-evaluation/report.html" in evaluated
     Path("use.py").write_text(*blocks("text-model.md", "python"))
     likeliest, score, *_ = installed("python use.py").splitlines()
+    assert float(score.split()[1].rstrip(",")) == pytest.approx(float(score.split()[-1]), abs=0.07)
     assert likeliest == "['gratitude', 'love']"
     assert float(score.split()[-1]) > 0.38  # always "neutral" gives 0.3

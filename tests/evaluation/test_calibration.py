@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 from scipy.special import expit
+from scipy.stats import binomtest
 from sklearn.calibration import calibration_curve
 from support import predictions_of
 
 from bimlc.errors import ConfigError
-from bimlc.evaluation.calibration import fit_calibration
+from bimlc.evaluation.calibration import calibrate, fit_calibration
 from bimlc.evaluation.review import review
 
 
@@ -22,17 +23,37 @@ def test_known_probabilities_are_recovered():
     assert np.abs(calibration.probabilities(scores) - truth).mean() < 0.02
 
 
-@pytest.mark.parametrize("precision", [0.6, 0.9])
-def test_a_precision_holds_on_other_rows(precision):
-    calibration, (scores, Y, _) = fit_calibration(*problem(5000, 0)[:2]), problem(5000, 1)
-    chosen = calibration.probabilities(scores) >= calibration.cut_for(precision)
-    assert Y[chosen].mean() == pytest.approx(precision, abs=0.02)
+def calibrated(scores, Y, kin=None):
+    rows = np.arange(len(Y))
+    return calibrate(scores, Y, rows % 5, rows if kin is None else kin)[0]
 
 
-def test_a_precision_out_of_reach_is_refused():
+@pytest.mark.parametrize("precision", [0.6, 0.8])
+def test_a_precision_holds_on_other_rows_nine_times_in_ten_and_so_does_its_recall(precision):
+    (scores, Y, _), reached, recall_errors = problem(20_000, 99), [], []
+    for seed in range(30):
+        calibration = calibrated(*problem(300, seed)[:2])
+        chosen = calibration.probabilities(scores) >= calibration.cut_for(precision)
+        reached.append(Y[chosen].mean())
+        recall_errors.append(calibration.recall_at(precision) - chosen[Y == 1].mean())
+    assert np.quantile(reached, 0.1) >= precision
+    assert np.mean(reached) < precision + 0.1
+    assert np.mean(recall_errors) == pytest.approx(0, abs=0.03)
+
+
+def test_repeated_rows_promise_no_more_than_they_did_once():
+    scores, Y, _ = problem(200, 0)
+    kin = np.arange(200).repeat(5)
+    once, trusting = calibrated(scores, Y), calibrated(scores[kin], Y[kin])
+    wary = calibrate(scores[kin], Y[kin], kin % 5, kin)[0]
+    assert wary.recall_at(0.8) <= once.recall_at(0.8) + 0.02 < trusting.recall_at(0.8)
+
+
+def test_a_precision_out_of_reach_is_refused_with_the_most_that_can_be_promised():
     Y = np.tile([[0], [1]], (20, 1))
-    with pytest.raises(ConfigError, match=r"its best was 0\.5"):
-        fit_calibration(np.zeros(Y.shape), Y).cut_for(0.8)
+    least = binomtest(20, 40).proportion_ci(method="wilson").low
+    with pytest.raises(ConfigError, match=rf"can promise is {least:.2f}, at a recall of 100 %"):
+        calibrated(np.zeros(Y.shape), Y).cut_for(0.8)
 
 
 def test_labels_that_never_or_always_occur_and_a_misleading_one():

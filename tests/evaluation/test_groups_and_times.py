@@ -100,13 +100,14 @@ def test_doubtful_times_are_refused(times, message):
 @pytest.mark.filterwarnings("ignore:Column 'who'")
 @pytest.mark.parametrize("split", ["group", "time"])
 def test_a_model_is_not_calibrated_on_a_rows_own_kin(split):
-    """The labels are noise, but each person's rows are nearly the same."""
+    """The labels are noise, but each person's rows are alike."""
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.normal(size=(100, 6)), columns=list("pqrstu"))
     frame[list("abc")], frame["who"] = rng.integers(0, 2, (100, 3)), range(100)
     frame = frame.loc[frame.index.repeat(3)]
+    frame[list("pqrstu")] += rng.normal(scale=0.05, size=(300, 6))
     options = {"labels": list("abc"), "method": "kernel-ridge"}
     leaky = fit_model(frame, columns={"who": "ignore"}, **options)
     honest = fit_model(frame, **{split: "who"}, **options)
-    assert (leaky.predict_proba(frame) - 0.5).abs().to_numpy().mean() > 0.45
+    assert (leaky.predict_proba(frame) - 0.5).abs().to_numpy().mean() > 0.4
     assert (honest.predict_proba(frame) - 0.5).abs().to_numpy().mean() < 0.3

@@ -16,7 +16,7 @@ _INTERCEPT_PRIOR, _SLOPE_PRIOR = 2.0, 20.0
 _LEAST_SLOPE = 0.1
 _NEWTON_STEPS = 12
 _PRECISION_STEPS = 1000
-_SURE = 2.33  # standard errors under a precision; 99 %, since the best of many cuts is taken
+_SURE = 1.96  # standard errors under a precision; ample, since the best of many cuts is taken
 
 
 @dataclass

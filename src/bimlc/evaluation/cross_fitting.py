@@ -51,11 +51,15 @@ def cross_fit(recipe: Recipe, data: Dataset, metric: Metric, tune: bool) -> Cros
     if not tried:
         raise SelectionError(f"Every grid point failed; the last with {skipped[-1].error}")
 
+    def judged(number: int, without: Array) -> Trial:
+        rows = tried[number].without(without)
+        return judge(points[number], rows, [metric], tune, recipe.steady_thresholds)
+
     def choose(without: Array) -> int:
         """The number of the best point, by all tried rows but these."""
         if len(tried) == 1:
             return next(iter(tried))
-        trials = {n: judge(points[n], p.without(without), [metric], tune) for n, p in tried.items()}
+        trials = {number: judged(number, without) for number in tried}
         best = best_trial(list(trials.values()), metric, tune)
         return next(number for number, trial in trials.items() if trial is best)
 
@@ -70,11 +74,8 @@ def cross_fit(recipe: Recipe, data: Dataset, metric: Metric, tune: bool) -> Cros
     unseen = []
     for number, (_, held) in zip(choices, splits, strict=True):
         own = tried[number].only(held)
-        if tune:
-            trial = judge(points[number], tried[number].without(held), [metric], tune)
-            own = own.cut_at(trial.thresholds[metric.name])
-        unseen.append(own)
-    best = judge(points[chosen], tried[chosen], [metric], tune)
+        unseen.append(own.cut_at(judged(number, held).thresholds[metric.name]) if tune else own)
+    best = judged(chosen, without=np.empty(0))
     folds = np.repeat(np.arange(len(splits)), [len(held) for _, held in splits])
     return CrossFit(trainer, best, tried[chosen], folds, pooled(unseen), skipped)
 

@@ -40,6 +40,7 @@ class Recipe:
     hidden_labels: float = 0
     flipped_labels: float = 0
     unit_rows: bool = False
+    steady_thresholds: bool = False
     search_seconds: float | None = None  # of processor time; no grid point starts after it
 
 

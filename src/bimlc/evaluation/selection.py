@@ -13,7 +13,7 @@ from bimlc.evaluation.predictions import Predictions
 from bimlc.evaluation.recipe import Grid, Params, Recipe
 from bimlc.evaluation.training import Trainer, wants_validation
 from bimlc.models.arrays import Array
-from bimlc.models.thresholds import OBJECTIVES, best_thresholds
+from bimlc.models.thresholds import OBJECTIVES, best_thresholds, steady_thresholds
 
 _CANDIDATE_CUTS = 60
 
@@ -37,12 +37,13 @@ def search(
         return [Trial(points[0])]
     predict = _held_out_predictor(trainer, is_validation, points[0], metrics)
     trials: list[Trial] = []
+    is_steady = trainer.recipe.steady_thresholds
     deadline = time.process_time() + (trainer.recipe.search_seconds or np.inf)
     for point in points:
         if time.process_time() > deadline and not all(trial.error for trial in trials):
             break
         try:
-            trials.append(judge(point, predict(point), metrics, tune_thresholds))
+            trials.append(judge(point, predict(point), metrics, tune_thresholds, is_steady))
         except Exception as error:  # a user's estimator may raise anything
             if isinstance(error, MetricError) or getattr(error, "errno", None) in DISK_FULL:
                 raise  # it says nothing about this point
@@ -86,10 +87,12 @@ def _held_out_predictor(
     return inner.predictor(take_rows(trainer.data, rows), rows, with_reports)
 
 
-def judge(point: Params, held_out: Predictions, metrics: list[Metric], tune: bool) -> Trial:
+def judge(
+    point: Params, held_out: Predictions, metrics: list[Metric], tune: bool, is_steady: bool
+) -> Trial:
     trial = Trial(point, {metric.name: _validate(metric, held_out) for metric in metrics})
     if tune:
-        trial.thresholds = _thresholds(held_out, metrics)
+        trial.thresholds = _thresholds(held_out, metrics, is_steady)
         for metric in metrics:
             cut = held_out.cut_at(trial.thresholds[metric.name])
             trial.tuned[metric.name] = _validate(metric, cut)
@@ -105,13 +108,17 @@ def _validate(metric: Metric, held_out: Predictions) -> Validation:
     return Validation(value, held_out.labels_a_row)
 
 
-def _thresholds(held_out: Predictions, metrics: list[Metric]) -> dict[str, Array]:
+def _thresholds(held_out: Predictions, metrics: list[Metric], is_steady: bool) -> dict[str, Array]:
     """No threshold moves a metric of the scores, so its model gets those of micro-F1."""
     n_labels = held_out.Y.shape[1]
     if held_out.scores is None:
         return {metric.name: np.zeros(n_labels) for metric in metrics}
     targets = {m.name: m.name if m.needs == "labels" else "micro_f1" for m in metrics}
-    exact = best_thresholds(held_out.scores, held_out.Y, set(targets.values()) & set(OBJECTIVES))
+    scores, Y, objectives = held_out.scores, held_out.Y, set(targets.values()) & set(OBJECTIVES)
+    if is_steady:
+        exact = {objective: steady_thresholds(scores, Y, objective) for objective in objectives}
+    else:
+        exact = best_thresholds(scores, Y, objectives)
     return {
         metric.name: exact[targets[metric.name]]
         if targets[metric.name] in exact

@@ -16,6 +16,9 @@ _BLOCKS = 40
 _MOST_CELLS = 2_000_000  # from which an error is estimated
 _COVERAGE = 0.9
 _NEW_ROWS = 2000  # the interval is for a score on so many, which has an error of its own
+# The folds' errors are related, which the jackknife misses. On the development sets, its error was
+# too small by about this over the root of the rows.
+_HIDDEN_ERROR = 3
 _SURE = 0.99  # to say that the model beats the constant
 
 
@@ -46,7 +49,10 @@ def estimates(
             for left in (rows[blocks == block] for block in np.unique(blocks))
         ]
     )
-    spread = stats.t(len(values) - 1, scale=np.sqrt((len(values) - 1) * in_sample.mean()))
+    widening = 1 + _HIDDEN_ERROR / np.sqrt(len(unseen.Y))
+    spread = stats.t(
+        len(values) - 1, scale=widening * np.sqrt((len(values) - 1) * in_sample.mean())
+    )
     found = {}
     for metric, (own, theirs) in zip(shown, values.T, strict=True):
         value, rival = metric(unseen), metric(constant)
@@ -75,7 +81,9 @@ def _constant(unseen: Predictions, metric: Metric) -> Predictions:
     """As many of the commonest labels as are best for the metric, on these very rows."""
     scores = np.broadcast_to(unseen.Y.mean(axis=0, dtype=np.float32) - 0.5, unseen.Y.shape)
     plain = replace(unseen, scores=scores).cut_at(0)
-    return plain.cut_at(judge({}, plain, [metric], tune=True).thresholds[metric.name])
+    return plain.cut_at(
+        judge({}, plain, [metric], tune=True, is_steady=False).thresholds[metric.name]
+    )
 
 
 def _range_of(metric: Metric) -> tuple[float, float]:

@@ -92,7 +92,8 @@ def fit_model(
     if (defined := definitions.methods[name]).predictions:
         raise UserError(f"{name!r} is computed elsewhere, so it cannot be fitted here.")
     source = Path(data).name if isinstance(data, str | PathLike) else "DataFrame"
-    recipe = replace(defined.recipe(source), scale=scale, impute=True, seed=_checked(seed))
+    steps: Any = {"scale": scale, "impute": True, "steady_thresholds": True, "seed": _checked(seed)}
+    recipe = replace(defined.recipe(source), **steps)
     check_recipe(name, recipe, {})
 
     options = ReadOptions(

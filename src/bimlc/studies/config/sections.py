@@ -78,6 +78,7 @@ class Protocol(Section):
     splits_per_job: Count | None = None
     keep_predictions: bool = True
     tune_thresholds: bool = False
+    steady_thresholds: bool = False
     training_share: Annotated[float, Field(gt=0, le=1)] = 1
     hidden_labels: Rate = 0
     flipped_labels: Rate = 0

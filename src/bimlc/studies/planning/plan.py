@@ -120,7 +120,7 @@ def _series(config: Config, study: Study, sweep: Sweep, data: Input, name: str) 
         unit_rows = method.unit_rows and "scale" not in changes
         recipe = replace(
             method.recipe(data.name, sweep.grid, swept),
-            **protocol.model_dump(include=set(SWEPT_PROTOCOL)),
+            **protocol.model_dump(include={*SWEPT_PROTOCOL, "steady_thresholds"}),
             impute=protocol.impute or data.has_gaps,
             unit_rows=unit_rows if sweep.unit_rows is None else sweep.unit_rows,
             search_seconds=protocol.search_seconds and protocol.search_seconds / n_folds,
