@@ -75,14 +75,33 @@ def linear(training, test, spaced):
     return f1_score(binarizer.transform(test["tags"]), scores > cut, average="micro")
 
 
-def row(name, training, test, spaced=True):
-    seconds, model = timed(lambda: fit_model(training, "tags", columns={"text": "text"}))
+def fitted(training):
+    return timed(lambda: fit_model(training, "tags", columns={"text": "text"}))
+
+
+def promise_row(model, n_rows, test):
+    delivered = model.evaluate(test).metrics
+    sides = (side[name] for name in ("micro_f1", "macro_f1") for side in (model.expected, delivered))
+    return [f"{n_rows:,}", *(f"{100 * score:.1f}" for score in sides)]
+
+
+def row(name, training, test, spaced=True, fit=None):
+    seconds, model = fit or fitted(training)
     ours = model.evaluate(test).metrics["micro_f1"]
     one_row, _ = timed(model.predict, test[:1], repeats=5)
     scores = (f"{100 * score:.1f}" for score in (ours, linear(training, test, spaced)))
     return [name, f"{len(training):,}", *scores, f"{seconds:.0f}", f"{1000 * one_row:.0f}"]
 
 
+comments, new_comments = goemotions("train"), goemotions("test")
+fits = {n_rows: fitted(comments[:n_rows]) for n_rows in (400, 4000, len(comments))}
+show(
+    "text-promises",
+    "What was promised, and what the test file gave",
+    "In %, for models of the first rows of train.tsv.",
+    ["Training rows", "Micro-F1, promised", "Delivered", "Macro-F1, promised", "Delivered"],
+    [promise_row(model, n_rows, new_comments) for n_rows, (_, model) in fits.items()],
+)
 show(
     "text",
     "Bi-directional plus on text",
@@ -90,9 +109,9 @@ show(
     "linear model is logistic regression on TF-IDF of all word and character n-grams that two rows "
     "hold, with C and the threshold tuned. The last row is synthetic: each English word becomes "
     "two Chinese characters.",
-    ["", "Training rows", "Default", "Linear", "Seconds to fit", "Milliseconds for one row"],
+    ["", "Training rows", "Bi-directional plus", "Linear", "Seconds to fit", "Milliseconds for one row"],
     [
-        row("goemotions", goemotions("train"), goemotions("test")),
+        row("goemotions", comments, new_comments, fit=fits[len(comments)]),
         row("nlupp-banking", banking(range(16)), banking(range(16, 20))),
         row(
             "nlupp-banking, without spaces",
