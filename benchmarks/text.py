@@ -81,7 +81,9 @@ def fitted(training):
 
 def promise_row(model, n_rows, test):
     delivered = model.evaluate(test).metrics
-    sides = (side[name] for name in ("micro_f1", "macro_f1") for side in (model.expected, delivered))
+    sides = (
+        side[name] for name in ("micro_f1", "macro_f1") for side in (model.expected, delivered)
+    )
     return [f"{n_rows:,}", *(f"{100 * score:.1f}" for score in sides)]
 
 
@@ -109,7 +111,14 @@ show(
     "linear model is logistic regression on TF-IDF of all word and character n-grams that two rows "
     "hold, with C and the threshold tuned. The last row is synthetic: each English word becomes "
     "two Chinese characters.",
-    ["", "Training rows", "Bi-directional plus", "Linear", "Seconds to fit", "Milliseconds for one row"],
+    [
+        "",
+        "Training rows",
+        "Bi-directional plus",
+        "Linear",
+        "Seconds to fit",
+        "Milliseconds for one row",
+    ],
     [
         row("goemotions", comments, new_comments, fit=fits[len(comments)]),
         row("nlupp-banking", banking(range(16)), banking(range(16, 20))),
