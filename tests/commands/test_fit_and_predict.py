@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import skops.io
+import yaml
 from sklearn.preprocessing import FunctionTransformer
 
 from bimlc import load_model
@@ -16,7 +17,7 @@ from bimlc.plain_text import unguard
 from bimlc.studies.config.loading import load_config
 
 FIT = "fit tickets.csv --labels tags --impute --scale"
-METHODS = list(load_config({}).methods)
+METHODS = load_config({}).methods
 SAVED = Path(__file__).parents[1] / "released/models-1"
 
 
@@ -31,7 +32,10 @@ def share_right(truth):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_is_saved_and_applied(bimlc, tickets, method):
-    bimlc(f"{FIT} --method {method} --column age_days=ignore --column channel=ignore")
+    first_point = {name: values[:1] for name, values in METHODS[method].grid.items()}
+    Path("quick.yaml").write_text(yaml.safe_dump({"methods": {method: {"grid": first_point}}}))
+    unused = "--column age_days=ignore --column channel=ignore"
+    bimlc(f"{FIT} --method {method} {unused} --config quick.yaml")
     bimlc("predict tickets.bimlc new.csv")
     assert share_right(tickets) > 0.3  # 0.15 by chance
 

@@ -30,7 +30,7 @@ def noisy(folder):
     return fit_model(frame[:600], list("abcd"), method="cplst"), frame[600:]
 
 
-@pytest.mark.parametrize("method", ["bidirectional-plus", "logistic"])
+@pytest.mark.parametrize("method", ["bidirectional-plus", "cplst"])
 def test_python_gives_what_the_commands_give(bimlc, tickets, method):
     bimlc(f"fit tickets.csv --labels tags --impute --scale --seed 3 --method {method}")
     bimlc("predict tickets.bimlc new.csv --probabilities")

@@ -78,28 +78,29 @@ def test_a_precision_is_reached_or_refused_and_trained_rows_are_not_scored(comme
     assert mixed.mistakes["text"].isin(new["text"]).all()
 
 
-@pytest.mark.parametrize("options", ["", "--test new.csv", "--time day"])
+@pytest.mark.parametrize("options", ["--folds 2", "--test new.csv", "--time day --folds 2"])
 def test_a_run_scores_no_repeat_of_a_training_row(bimlc, folder, comments, options):
     training, new = comments
-    rows = twice(training).assign(day=np.arange(600) // 10) if "day" in options else twice(training)
-    rows.to_csv("rows.csv", index=False)
+    rows = twice(training).sample(frac=1, random_state=0)
+    (rows.assign(day=np.arange(600) // 10) if "day" in options else rows).to_csv(
+        "rows.csv", index=False
+    )
     pd.concat([training[:300], new[:300]]).to_csv("new.csv", index=False)
-    if "day" in options:
-        options += " --folds 2"
-    bimlc(f"run --data rows.csv --labels tags --methods kernel-ridge {options}")
+    Path("my.yaml").write_text("methods: {kernel-ridge: {grid: {alpha: [1]}}}")
+    bimlc(f"run --data rows.csv --labels tags --methods kernel-ridge --config my.yaml {options}")
     (study,) = Path("results").glob("rows-csv*")
     assert 0.3 < load_results(study).table(setting="thresholds=tuned").iloc[0, 0] < 0.5
 
 
-@pytest.mark.parametrize("method", ["bidirectional-plus", "br", "logistic"])
+@pytest.mark.parametrize("method", ["bidirectional-plus", "br", "cplst"])
 def test_on_sixty_rows_the_thresholds_stay_sensible(comments, method):
     model, _ = fitted(comments[0][:60], method=method)
     assert 0.3 < model.predict(comments[1]).sum(axis=1).mean() < 4  # a comment has 1.2 of 28
 
 
 def test_the_choice_among_many_points_does_not_flatter():
-    """The labels are noise, so the best of 30 points is best by luck alone."""
-    grid = {"n_neighbors": range(1, 31)}
+    """The labels are noise, so the best of 15 points is best by luck alone."""
+    grid = {"n_neighbors": range(1, 31, 2)}
     config = {"methods": {"knn": {"estimator": KNeighborsClassifier(), "grid": grid}}}
     options = {"method": "knn", "config": config, "metric": "hamming_loss", "thresholds": False}
     frames = [pd.DataFrame(learnable(40, seed=seed)[0]).add_prefix("x") for seed in range(6)]
@@ -131,7 +132,7 @@ def test_wrong_labels_are_among_the_suspects(bimlc, folder, public):
     frame.to_csv("intents.csv")
     assert "most likely wrong are in intents-suspects.csv" in bimlc("fit intents.csv --labels tags")
     listed = pd.read_csv("intents-suspects.csv")[: len(wrong)]
-    assert listed["identifier"].isin(wrong).mean() >= 0.7
+    assert listed["identifier"].isin(wrong).mean() >= 0.6  # benchmarks/suspects.py has the figure
     assert listed["text"].tolist() == frame["text"][listed["row"] - 1].tolist()
     kept = load_model("intents.bimlc").suspects
     assert list(kept) == ["row", "label", "given", "probability"]

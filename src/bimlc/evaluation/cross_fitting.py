@@ -28,7 +28,9 @@ Split = tuple[Array, Array]  # the rows to train on, and those held out
 
 # With few rows, each one that a fold takes away makes the estimate too low.
 _FOLDS_UP_TO_ROWS = {1000: 10, np.inf: 5}
-_ROWS_TO_CHOOSE_ON = 1000  # the whole grid is tried on the first folds that hold so many
+# The whole grid is tried on the first folds that hold so many rows, within these limits.
+_ROWS_TO_CHOOSE_ON, _FOLDS_TO_CHOOSE_ON = 1000, (2, 5)
+_MOST_KEPT_SCORES = 50_000_000
 
 
 @dataclass
@@ -46,7 +48,9 @@ def cross_fit(recipe: Recipe, data: Dataset, metric: Metric, tune: bool) -> Cros
     trainer, points = _trainer(recipe, data), grid_points(sized_grid(recipe, data))
     n_folds = next(n for most, n in _FOLDS_UP_TO_ROWS.items() if len(data.Y) <= most)
     splits = folds_within(data, n_folds, RandomState(recipe.seed))
-    n_first = max(ceil(_ROWS_TO_CHOOSE_ON / len(splits[0][1])), 2)
+    n_first = np.clip(ceil(_ROWS_TO_CHOOSE_ON / len(splits[0][1])), *_FOLDS_TO_CHOOSE_ON)
+    if trainer.leaves_out(points[0]) and data.Y.size * len(points) < _MOST_KEPT_SCORES:
+        n_first = len(splits)  # at no further cost
     tried, skipped = _try(trainer, points, splits[:n_first], metric)
     if not tried:
         raise SelectionError(f"Every grid point failed; the last with {skipped[-1].error}")

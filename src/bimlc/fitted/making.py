@@ -145,7 +145,7 @@ def _fit(
         "metric": chosen_for,
         "expected": {name: value for name, value in expected.items() if not np.isnan(value)},
         "estimates": {name: vars(estimate) for name, estimate in promised.items()},
-        "suspects": find_suspects(held_out.rows, held_out.Y, probabilities, data.label_names),
+        "suspects": find_suspects(held_out, probabilities, data.label_names),
         "summary": [
             f"Fitted {name} to {len(rows):,} rows{f', with {params}' if params else ''}.",
             *expectation_lines(promised, metrics),
