@@ -298,7 +298,7 @@ methods:
     label: Bi-directional plus
     estimator: bimlc.BiDirectionalPlusClassifier
     shaped_by: [emotions, scene, medical, enron, bibtex, delicious, yeast, mirflickr, corel5k,
-                goemotions, nlupp-banking]
+                goemotions, nlupp-banking, 20ng, thyroid]
     params: {objective: null}  # a study tunes the thresholds itself, and shows both results
 
   kernel-ridge:

@@ -35,6 +35,9 @@ SLICES = {
 # On its small test sets, one row moves a metric such as one-error past any tolerance.
 _ONLY_BY_THE_SELECTING_METRIC = ("standard",)
 
+# The first edition of the standard benchmark has the scores of that method's earlier design.
+SUPERSEDED = {("standard", "bidirectional-plus")}
+
 # In percentage points, for a loss and for any other metric.
 _REFIT_TOLERANCE = (0.07, 0.3)
 _TOUCHY_TOLERANCE = (0.45, 1.2)
@@ -85,7 +88,7 @@ def plan_refits(plan: Plan, reference: Results, n_splits: dict[str, int]) -> Ite
     recorded = recorded.query("setting != @TUNED or metric == selected_by")
     if plan.name in _ONLY_BY_THE_SELECTING_METRIC:
         recorded = recorded.query("metric == selected_by")
-    for series in plan.series:
+    for series in (one for one in plan.series if (plan.name, one.method) not in SUPERSEDED):
         settings = [series.setting, TUNED] if series.tune_thresholds else [series.setting]
         for cell in series.cells[: n_splits.get(series.dataset, 0)]:
             place = [series.dataset, series.method, cell.fold]

@@ -14,6 +14,7 @@ import pytest
 import yaml
 from support import MIRROR, ROOT, blocks, latex_misfits
 
+from bimlc.settings import merge
 from bimlc.studies.config.loading import load_config
 from bimlc.studies.results.results import load_results
 
@@ -114,8 +115,12 @@ def test_own_method(installed, tickets, public):
     for dataset in load_config({}).studies["standard-small"].datasets:
         public(dataset)
     Path("prototypes.py").write_text(*blocks("own-method.md", "python"))
-    Path("mine.yaml").write_text(*blocks("own-method.md", "yaml"))
-    assert "of 13 by label-ranking" in " ".join(installed(*blocks("own-method.md", "sh")).split())
+    settings, standard = yaml.safe_load(*blocks("own-method.md", "yaml")), "standard-small"
+    lent = load_config({}).studies[standard].methods[1:]  # the first would be fitted, for minutes
+    Path("mine.yaml").write_text(
+        yaml.safe_dump(merge(settings, {"studies": {standard: {"methods": lent}}}))
+    )
+    assert "of 12 by label-ranking" in " ".join(installed(*blocks("own-method.md", "sh")).split())
     assert {path.name for path in Path("results/jobs").glob("*/*")} == {"prototypes"}
     study = Path("results/standard-small")
     assert load_results(study).mean("yeast", "prototypes", "micro_f1") > 0.4

@@ -4,6 +4,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from gate import SUPERSEDED
 from pages import outdated_files
 from publish import _as_reference
 from sklearn.metrics import confusion_matrix
@@ -30,7 +31,9 @@ def test_tables_and_docs_are_what_the_scores_render_to():
 def test_the_reference_is_a_whole_run_of_todays_config(name):
     about = load_results(REFERENCE / name).about
     planned = [(s.dataset, s.method, s.setting, s.key, s.n_folds) for s in plan_of(name).series]
-    assert planned == [(s.dataset, s.method, s.setting, s.key, s.n_folds) for s in about.series]
+    stored = [(s.dataset, s.method, s.setting, s.key, s.n_folds) for s in about.series]
+    for series, record in zip(planned, stored, strict=True):
+        assert (series == record) != ((name, series[1]) in SUPERSEDED)
     assert (about.failures, about.borrowed) == ([], [])
 
 

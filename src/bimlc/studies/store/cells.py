@@ -23,7 +23,7 @@ KEY_VERSION = 2
 # Likewise for a change to the features of text, which concerns only the data that have any.
 TEXT_VERSION = 2
 # Likewise for a change to one estimator's predictions, so that no older score stands in for it.
-ESTIMATOR_VERSIONS = {"bimlc.BiDirectionalPlusClassifier": 2}
+ESTIMATOR_VERSIONS = {"bimlc.BiDirectionalPlusClassifier": 3}
 
 
 @dataclass(frozen=True)
