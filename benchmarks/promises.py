@@ -53,7 +53,7 @@ def trial(name, n_rows, seed, shuffled=False, **options):
     with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore", category=Notice):
         model = fit_model(*as_a_user_has_it(data, training, Y, Path(folder, "X_a.npz")), **options)
         test, _ = as_a_user_has_it(data, new, data.Y[new], Path(folder, "X_b.npz"))
-        found = {"set": name, "rows": n_rows, **model._saved.about["estimates"]["micro_f1"]}
+        found = {"set": name, "rows": n_rows, **model._saved.about["estimate"]}
         found["delivered"] = model.evaluate(test).metrics["micro_f1"]
         for asked in () if shuffled else PRECISIONS:
             try:
@@ -150,7 +150,7 @@ if __name__ == "__main__":
     show(
         "precision",
         "A requested precision",
-        "The same trials. Precision and recall are means over the requests that were granted, in %.",
+        "The same trials. Precision and recall are means in %, over the granted requests.",
         ["Training rows", "Asked", "Refused", "Reached", "Precision", "Recall"],
         list(precision_rows(found)),
     )

@@ -115,7 +115,7 @@ def test_a_column_that_the_model_leans_on_may_not_go_empty():
     frame = customers(600).assign(tags=lambda f: np.where(f["age"] > 50, "old", "young"))
     (model, _), new = fitted(frame[:400], method="logistic"), frame[400:]
     for use in (model.predict, model.evaluate):
-        with pytest.raises(DatasetError, match="'age' is empty in 200 of 200 rows.*age=ignore"):
+        with pytest.raises(DatasetError, match=r"'age' is empty in 200 of 200 rows.*age=ignore"):
             use(new.assign(age=np.nan))
     with pytest.warns(UserWarning, match="'use3' is empty.*hardly uses it"):
         assert model.evaluate(new.assign(use3=np.nan)).metrics["micro_f1"] > 0.9

@@ -1,6 +1,5 @@
 """What a model should score on new rows, how sure that is, and whether it beats a constant."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,10 +7,13 @@ from numpy.random import RandomState
 from scipy import stats
 
 from bimlc.evaluation.metrics.metric import Metric
+from bimlc.evaluation.metrics.table import METRICS
 from bimlc.evaluation.predictions import Predictions
 from bimlc.evaluation.selection import judge
 from bimlc.models.arrays import Array
 
+_MAIN_METRICS = "micro_f1", "macro_f1", "micro_precision", "micro_recall"
+_MOST_RANKED_CELLS = 20_000_000
 _BLOCKS = 40
 _MOST_CELLS = 2_000_000  # from which an error is estimated
 _COVERAGE = 0.9
@@ -24,6 +26,7 @@ _SURE = 0.99  # to say that the model beats the constant
 
 @dataclass(frozen=True)
 class Estimate:
+    metric: Metric
     value: float
     low: float
     high: float
@@ -31,17 +34,23 @@ class Estimate:
     beats_constant: bool
 
 
-def estimates(
-    unseen: Predictions, kin: Array, chosen_for: Metric, shown: Iterable[Metric]
-) -> dict[str, Estimate]:
-    """`kin` is the same for rows that are not independent of each other."""
+def expected_values(unseen: Predictions, chosen_for: Metric) -> dict[str, float]:
+    """Each metric that is defined."""
+    spread = unseen.only(unseen.rows[:: unseen.Y.size // _MOST_RANKED_CELLS + 1])
+    metrics = (METRICS | {chosen_for.name: chosen_for}).values()
+    values = {m.name: m(unseen if m.needs == "labels" else spread) for m in metrics}
+    return {name: value for name, value in values.items() if not np.isnan(value)}
+
+
+def estimates(unseen: Predictions, kin: Array, chosen_for: Metric) -> list[Estimate]:
+    """Of that metric, then of the main ones. `kin` is the same for rows that belong together."""
+    shown = [chosen_for, *(METRICS[name] for name in _MAIN_METRICS if name != chosen_for.name)]
     units = np.unique(kin, return_inverse=True)[1]
     places = RandomState(0).permutation(units.max() + 1)[units]
     in_sample = places < max((units.max() + 1) * _MOST_CELLS // unseen.Y.size, _BLOCKS)
     constant = _constant(unseen, chosen_for)
     rows, blocks = unseen.rows[in_sample], places[in_sample] % _BLOCKS
     samples = unseen.only(rows), constant.only(rows)
-    shown = list(shown)
     # The jackknife: each metric again without each block of rows.
     values = np.array(
         [
@@ -53,26 +62,26 @@ def estimates(
     spread = stats.t(
         len(values) - 1, scale=widening * np.sqrt((len(values) - 1) * in_sample.mean())
     )
-    found = {}
+    found = []
     for metric, (own, theirs) in zip(shown, values.T, strict=True):
         value, rival = metric(unseen), metric(constant)
         error = np.nanstd(own) * np.sqrt(1 + len(unseen.Y) / _NEW_ROWS)
         reach = spread.ppf((1 + _COVERAGE) / 2) * error
         is_ahead = metric.sign * (value - rival) > spread.ppf(_SURE) * np.nanstd(own - theirs)
         low, high = np.clip([value - reach, value + reach], *_range_of(metric))
-        found[metric.name] = Estimate(value, float(low), float(high), rival, bool(is_ahead))
+        found.append(Estimate(metric, value, float(low), float(high), rival, bool(is_ahead)))
     return found
 
 
-def expectation_lines(found: dict[str, Estimate], metrics: dict[str, Metric]) -> list[str]:
+def expectation_lines(found: list[Estimate]) -> list[str]:
     rows = [
         [f"On {_NEW_ROWS:,} new rows, expect", "", "90 % interval", "Always the commonest labels"]
     ]
-    for name, estimate in found.items():
-        text, unit = metrics[name].text, metrics[name].unit
+    for estimate in found:
+        text, unit = estimate.metric.text, estimate.metric.unit
         interval = f"{text(estimate.low)} to {text(estimate.high)}"
         value, constant = text(estimate.value) + unit, text(estimate.constant) + unit
-        rows.append([f"  {metrics[name].label}", value, interval, constant])
+        rows.append([f"  {estimate.metric.label}", value, interval, constant])
     first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
     return ["  ".join([name.ljust(first), *map(str.rjust, cells, others)]) for name, *cells in rows]
 

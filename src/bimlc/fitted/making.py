@@ -27,7 +27,7 @@ from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.objects import GivenConfig, given_settings, with_methods
 from bimlc.evaluation.recipe import Recipe
 from bimlc.fitted.applying import described
-from bimlc.fitted.expectation import estimates, expectation_lines
+from bimlc.fitted.expectation import estimates, expectation_lines, expected_values
 from bimlc.fitted.guards import usual_values
 from bimlc.fitted.model import Model
 from bimlc.fitted.model_file import SavedModel
@@ -37,7 +37,6 @@ from bimlc.places import reference_folders
 from bimlc.settings import require_known
 from bimlc.timings import Timings, long_run_notices
 
-_SHOWN_METRICS = "micro_f1", "macro_f1", "micro_precision", "micro_recall"
 _NO_BETTER = (
     "By {}, this model is no better than always predicting the commonest labels, as far as these "
     "rows can tell."
@@ -104,7 +103,7 @@ def fit_model(
     _announce_a_long_fit(name, dataset)
     with _keeping_global_generators():
         tune = thresholds and defined.has_scores
-        saved = _fit(name, recipe, dataset, schema, metrics, metric, tune)
+        saved = _fit(name, recipe, dataset, schema, metrics[metric], tune)
     warn_of(saved.notices)
     model = Model(saved, definitions)
     model.suspects = described(model.suspects, dataset.identifiers, dataset.texts)
@@ -112,17 +111,11 @@ def fit_model(
 
 
 def _fit(
-    name: str,
-    recipe: Recipe,
-    data: Dataset,
-    schema: Schema,
-    metrics: dict[str, Metric],
-    chosen_for: str,
-    tune: bool,
+    name: str, recipe: Recipe, data: Dataset, schema: Schema, metric: Metric, tune: bool
 ) -> SavedModel:
     rows, doubts = np.arange(len(data.Y)), _huge_cell_notices(data)
     try:
-        found = cross_fit(recipe, data, metrics[chosen_for], tune)
+        found = cross_fit(recipe, data, metric, tune)
         params, trainer, held_out = found.best.params, found.trainer, found.held_out
         # No model is saved whose scores are NaN: this raises if they are.
         checked = rows[:_CHECKED_ROWS]
@@ -132,36 +125,32 @@ def _fit(
     except Exception as error:  # a user's estimator may raise anything
         raise UserError("\n".join([f"{name} cannot be fitted. {error}", *doubts])) from error
 
-    frequencies = data.Y.sum(axis=0), len(rows)
-    unseen = replace(found.unseen, training_counts=frequencies[0], n_training_rows=len(rows))
+    counts = data.Y.sum(axis=0)
+    unseen = replace(found.unseen, training_counts=counts, n_training_rows=len(rows))
     kin = held_out.rows if (every := kin_of(data)) is None else every[held_out.rows]
     calibration, probabilities = calibrate(held_out.scores_or_labels, held_out.Y, found.folds, kin)
-    shown = [metrics[metric] for metric in dict.fromkeys([chosen_for, *_SHOWN_METRICS])]
-    promised = estimates(unseen, kin, metrics[chosen_for], shown)
-    expected = {name: metric(unseen) for name, metric in metrics.items()}
+    promised = estimates(unseen, kin, metric)
+    if not promised[0].beats_constant:
+        doubts.insert(0, _NO_BETTER.format(metric.label))
+    opening = f"Fitted {name} to {len(rows):,} rows{f', with {params}' if params else ''}."
     about = {
         "method": name,
         "params": recipe.params | params,
-        "metric": chosen_for,
-        "expected": {name: value for name, value in expected.items() if not np.isnan(value)},
-        "estimates": {name: vars(estimate) for name, estimate in promised.items()},
+        "metric": metric.name,
+        "expected": expected_values(unseen, metric),
+        "estimate": vars(promised[0]) | {"metric": metric.name},
         "suspects": find_suspects(held_out, probabilities, data.label_names),
-        "summary": [
-            f"Fitted {name} to {len(rows):,} rows{f', with {params}' if params else ''}.",
-            *expectation_lines(promised, metrics),
-        ],
+        "summary": [opening, *expectation_lines(promised)],
     }
-    if not promised[chosen_for].beats_constant:
-        doubts.insert(0, _NO_BETTER.format(metrics[chosen_for].label))
     model = SavedModel(
         about,
         schema,
         data.label_names,
         trainer.encoders,
         trainer.fit(params).estimator,
-        found.best.thresholds.get(chosen_for),
+        found.best.thresholds.get(metric.name),
         calibration,
-        (frequencies[0].tolist(), len(rows)),
+        (counts.tolist(), len(rows)),
         training_fingerprints(data),
         usual_values(data.X),
     )
