@@ -21,7 +21,7 @@ show(
     "more-rows",
     "More rows",
     "Micro-F1 in % on 20ng's test file, and processor time on one thread.",
-    ["Training rows", "`max_exact_rows`", "Micro-F1", "Seconds to fit"],
+    ["Training rows", "Most exact rows", "Micro-F1", "Seconds to fit"],
     [
         *(row(n_rows) for n_rows in (4000, 8000, 8001, N_TRAINING_ROWS)),
         *(row(n_rows, max_exact_rows=4000) for n_rows in (4001, 8000, N_TRAINING_ROWS)),
