@@ -115,3 +115,9 @@ def test_out_of_bag_scores_are_informative_but_not_memorised(forest, n_labels):
     assert has_held_out_scores(forest)
     assert 0.7 < np.mean((Adapter(forest).fit(X, Y).held_out_scores() > 0) == Y) < 0.97
     assert not any(map(has_held_out_scores, OTHERS))
+
+
+def test_many_labels_of_a_narrow_type_score_as_wide_ones_do():
+    X, Y = learnable(n_labels=140)
+    narrow, wide = (Adapter(LinearSVC()).fit(X, Y.astype(kind)) for kind in (np.int8, np.int64))
+    np.testing.assert_allclose(narrow.decision_function(X), wide.decision_function(X), atol=1e-3)

@@ -30,6 +30,8 @@ class Adapter(BaseEstimator):
         self.estimator = estimator
 
     def fit(self, X: Matrix, Y: Array, validation: tuple[Matrix, Array] | None = None) -> Self:
+        # With narrower labels, OneVsRestClassifier scores at chance past 127 of them.
+        Y = Y.astype(np.promote_types(Y.dtype, np.int32), copy=False)
         self.n_samples_ = len(Y)
         self.varying_ = Y.min(axis=0) < Y.max(axis=0)
         self.constants_ = Y.max(axis=0).astype(np.int8)
