@@ -41,6 +41,7 @@ _NO_BETTER = (
     "By {}, this model is no better than always predicting the commonest labels, as far as these "
     "rows can tell."
 )
+_FOLDS_WORTH = 2  # cross-fitting takes one to five times as long as a fold of a study
 _CHECKED_ROWS = 100
 _HUGE = 1e15  # its square nears the end of float32's range
 
@@ -167,7 +168,7 @@ def _checked(seed: Any) -> int:
 def _announce_a_long_fit(method: str, data: Dataset) -> None:
     shape = *data.X.shape, data.Y.shape[1]
     seconds = Timings(reference_folders()).scaled(method, shape, bool(data.texts))
-    for notice in long_run_notices(seconds or 0, "on one core"):
+    for notice in long_run_notices(_FOLDS_WORTH * (seconds or 0), "on one core"):
         print(notice, file=sys.stderr)
 
 
