@@ -32,7 +32,7 @@ def test_the_first_row_is_the_model_of_the_printed_command(bimlc, folder):
     frame[:250].to_csv("a.csv", index=False)
     frame[250:].drop(columns="who").to_csv("b.csv", index=False)
     said = bimlc(
-        "run --data a.csv --test b.csv --labels 5 --group who --methods cplst kernel-ridge"
+        "run --data a.csv --test b.csv --labels 5 --group who --methods bidirectional-plus"
     )
     first_row = next(line for line in said.splitlines() if " 1.00 " in line)
     main(shlex.split(said.splitlines()[-1])[1:])

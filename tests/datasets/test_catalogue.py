@@ -10,7 +10,7 @@ import pytest
 from scipy.io import arff
 
 from bimlc import DatasetError
-from bimlc.datasets.catalogue import corel
+from bimlc.datasets.catalogue import corel, download
 from bimlc.datasets.catalogue import public as public_module
 from bimlc.datasets.catalogue.gist import gist_of_all
 from bimlc.datasets.catalogue.image_archive import read_images
@@ -51,8 +51,8 @@ def test_yeast_falls_back_to_the_river_wheel(tmp_path, monkeypatch):
             raise DatasetError("unreachable")
         return fetch(source, folder, None)
 
-    fetch, entry = public_module.fetch, catalogue()["yeast"]
-    monkeypatch.setattr(public_module, "fetch", only_from_the_index)
+    fetch, entry = download.fetch, catalogue()["yeast"]
+    monkeypatch.setattr(download, "fetch", only_from_the_index)
     assert content_digest(public_module.load_public(entry, tmp_path, None)) == entry.content
     with pytest.raises(DatasetError, match="but the catalogue has"):
         public_module.load_public(replace(entry, content="0"), tmp_path, None)

@@ -107,11 +107,10 @@ def test_a_given_split_is_kept():
     data, _ = read_for_training(frame[:200], OPTIONS, [frame[190:]])
     assert (data.n_train, data.repeats.tolist()) == (200, [*range(200), *range(190, 300)])
     assert data.notices == [
-        "10 of the 110 test rows repeat a training row, exactly or nearly. The split is kept, so "
-        "its scores may be too high."
+        "10 of the 110 test rows repeat a training row, exactly or nearly. They are not scored."
     ]
     data = read(frame, frame[:2], options=ReadOptions("tags", time="day"))
-    assert data.notices[-1].endswith("as row 301 does row 1. The split by time is kept.")
+    assert data.notices[-1].endswith("as row 301 does row 1. Only the earliest is scored.")
 
 
 def test_repeats_are_stored_and_follow_their_rows(tmp_path):

@@ -1,7 +1,9 @@
 import numpy as np
+import pandas as pd
 import pytest
 from mixed_tables import cutoff_table, rule_table, smooth_table
 from scipy import sparse
+from scipy.io import arff
 from sklearn.ensemble import (
     ExtraTreesRegressor,
     HistGradientBoostingClassifier,
@@ -80,6 +82,25 @@ def test_rows_past_the_exact_range_still_help(monkeypatch, density):
     assert one_more > at_limit - 0.02
     assert many > at_limit + 0.05
     assert all(len(e.coef) <= 100 for e in models[600].experts_.values() if hasattr(e, "anchors"))
+
+
+def test_one_row_past_the_exact_range_costs_nothing_on_real_text(public):
+    data, order = public("20ng"), np.random.default_rng(0).permutation(4000) * 4
+    model = BiDirectionalPlusClassifier(max_exact_rows=800)
+    at_limit, one_more = (micro_f1(model, data.X[order], data.Y[order], n) for n in (800, 801))
+    assert one_more > at_limit - 0.015
+
+
+def test_it_keeps_up_with_a_forest_on_a_real_table_with_rare_labels(mirrored):
+    table = pd.DataFrame(arff.loadarff(mirrored("thyroid/thyroid-L7.arff"))[0])
+    table = table.sample(frac=1, random_state=0)
+    features = pd.get_dummies(table.iloc[:, 7:], drop_first=True).astype(float)
+    X = features.fillna(features[:2500].median()).fillna(0).to_numpy()
+    Y = (table.iloc[:, :7] != b"NEG").to_numpy(int)
+    forest = RandomForestRegressor(max_features=0.5, min_samples_leaf=2, oob_score=True)
+    rival = TunedThresholdClassifier(forest.set_params(random_state=0), "micro_f1")
+    ours, theirs = (micro_f1(model, X, Y, 2500) for model in (BiDirectionalPlusClassifier(), rival))
+    assert ours > theirs - 0.01
 
 
 def noise(n_rows, n_features, density=1.0, seed=0):
