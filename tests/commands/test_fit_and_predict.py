@@ -32,8 +32,8 @@ def share_right(truth):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_is_saved_and_applied(bimlc, tickets, method):
-    one_point = {name: [values[len(values) // 2]] for name, values in METHODS[method].grid.items()}
-    Path("quick.yaml").write_text(yaml.safe_dump({"methods": {method: {"grid": one_point}}}))
+    grid = {n: v if n == "n_components" else v[:1] for n, v in METHODS[method].grid.items()}
+    Path("quick.yaml").write_text(yaml.safe_dump({"methods": {method: {"grid": grid}}}))
     unused = "--column age_days=ignore --column channel=ignore"
     bimlc(f"{FIT} --method {method} {unused} --config quick.yaml")
     bimlc("predict tickets.bimlc new.csv")
