@@ -1,6 +1,8 @@
 import os
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -94,7 +96,7 @@ def test_describe(bimlc, tickets):
         "Text, for TF-IDF 'subject'",
         "Labels 3: '=urgent', 'billing', 'bug'",
     } < set(lines)
-    assert "12 empty cells get their column's median." in lines
+    assert "Each empty cell gets its column's median: 12 in all." in lines
     assert "Column 'id' is not a feature: it identifies the rows." in lines
 
 
@@ -155,3 +157,10 @@ def test_columns_without_names_must_match(bimlc, folder):
         bimlc("predict a.bimlc wider.npz")
     with pytest.raises(SystemExit, match="no column 'x'"):
         bimlc("predict named.bimlc a.svm")
+
+
+def test_a_terminal_that_lacks_a_letter_gets_its_escape(folder):
+    Path("a.csv").write_text("x,zoë\n1,0\n2,1\n", encoding="utf-8")
+    command = [sys.executable, "-m", "bimlc", "describe", "a.csv", "--labels=1"]
+    said = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert rb"'zo\xeb'" in said

@@ -24,7 +24,7 @@ def read_for_training(
     data = replace(data, repeats=find_repeats(data.X, data.texts))
     data.notices.extend(_repeat_notices(data))
     if n_missing := count_missing(data):
-        data.notices.append(f"{n_missing:,} empty cells get their column's median.")
+        data.notices.append(f"Each empty cell gets its column's median: {n_missing:,} in all.")
     return data, schema
 
 
