@@ -1,7 +1,8 @@
 """Score every training row by a model that has not seen it, and choose from those scores.
 
-Whatever has seen a row's labels never predicts that row: neither the estimator and its encoders,
-nor the choice of a grid point, nor the thresholds.
+Whatever has seen a row's labels never predicts that row: neither the estimator, nor the choice of
+a grid point, nor the thresholds. The encoders see no labels, and are fitted only once for an
+estimator that can leave each row out.
 """
 
 from collections.abc import Callable, Iterator
@@ -14,7 +15,7 @@ from tqdm import tqdm
 
 from bimlc.datasets.dataset import Dataset, take_rows
 from bimlc.errors import describe
-from bimlc.evaluation.estimators import build_estimator
+from bimlc.evaluation.estimators import first_estimator
 from bimlc.evaluation.folds import choose_validation, folds_within
 from bimlc.evaluation.metrics.metric import Metric
 from bimlc.evaluation.outcome import Trial
@@ -115,8 +116,7 @@ def _predictors(
 
 def _trainer(recipe: Recipe, data: Dataset) -> Trainer:
     """With rows to stop early on, for an estimator that wants them."""
-    first_point = {name: values[0] for name, values in recipe.grid.items()}
-    if not wants_validation(build_estimator(recipe.estimator, recipe.params | first_point, 0)):
+    if not wants_validation(first_estimator(recipe, swept={})):
         return Trainer(recipe, data)
     rows, rng = np.arange(len(data.Y)), RandomState(recipe.seed)
     return Trainer(recipe, data, choose_validation(data, rows, SplitRule(), rng))

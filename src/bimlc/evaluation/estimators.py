@@ -26,11 +26,16 @@ def build_estimator(path: str, params: Params, seed: int) -> Any:
     return estimator
 
 
+def first_estimator(recipe: Recipe, swept: Params) -> Any:
+    """At the grid's first point."""
+    point = {name: values[0] for name, values in recipe.grid.items()}
+    return build_estimator(recipe.estimator, recipe.params | point | swept, recipe.seed)
+
+
 def check_recipe(method: str, recipe: Recipe, swept: Params) -> None:
     """Catch a wrong import path or parameter name. A wrong value fails only its grid point."""
-    first_point = {name: values[0] for name, values in recipe.grid.items()}
     try:
-        build_estimator(recipe.estimator, recipe.params | first_point | swept, recipe.seed)
+        first_estimator(recipe, swept)
     except Exception as error:  # importing a user's module may raise anything
         raise ConfigError(
             f"The method {method!r} cannot be built from {recipe.estimator} "
