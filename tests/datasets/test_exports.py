@@ -108,13 +108,35 @@ def test_columns_of_0_and_1_are_never_merged():
     assert len(read_dataset(frame, 3).Y) == 8
 
 
+def in_two_columns(first, second):
+    frame = CLEAN.iloc[:, :2].assign(**{first: [tags[0] for tags in LISTS]})
+    frame[second] = [tags[1] if tags[1:] else None for tags in LISTS]
+    frame.loc[4, [first, second]] = ["bug", "billing"]
+    return frame
+
+
 @pytest.mark.parametrize("second", ["tags.1", "tags...4", "tags_2", "tags 2"])
 def test_repeated_columns(saved, second):
-    frame = CLEAN.assign(tags=[tags[0] for tags in LISTS])
-    frame[second] = [tags[1] if tags[1:] else None for tags in LISTS]
-    frame.loc[4, ["tags", second]] = ["bug", "billing"]
     for labels in ("tags", ["tags", second], 2):
-        assert_clean(read_dataset(saved(frame), labels))
+        assert_clean(read_dataset(saved(in_two_columns("tags", second)), labels))
+
+
+@pytest.mark.parametrize("name", ["tag{}", "tag_{}", "Genre {}", "dx0{}", "Topic ({})"])
+@pytest.mark.parametrize("start", [0, 1])
+def test_the_first_of_numbered_columns_stands_for_all(name, start):
+    first, second = name.format(start), name.format(start + 1)
+    assert_clean(read_dataset(in_two_columns(first, second), first))
+
+
+def test_a_numbered_column_that_training_took_as_a_feature_stays_one():
+    frame, options = in_two_columns("tag1", "tag2"), ReadOptions("tag1", {"tag2": "category"})
+    data, _ = read_with_schema(frame, options, [frame])
+    assert tags_of(data) == [{tag} for tag in frame["tag1"]] * 2
+
+
+def test_the_next_question_is_not_pooled_with_one_that_holds_lists():
+    frame = CLEAN.rename(columns={"tags": "Q1"}).assign(Q2=["idea", "idea", *["bug"] * 4])
+    assert tags_of(read_dataset(frame, "Q1")) == SETS
 
 
 def test_a_column_for_each_option_that_holds_its_name(saved):
@@ -126,16 +148,23 @@ def test_a_column_for_each_option_that_holds_its_name(saved):
 
 
 @pytest.mark.parametrize("question", ["Which apply?", "Question 3"])
-def test_a_question_that_is_named_only_above_its_first_option(tmp_path, question):
+@pytest.mark.parametrize("marks", [list(FLAGS), "123"])
+def test_a_question_that_is_named_only_above_its_first_option(tmp_path, question, marks):
     lines = [f"Respondent ID,text,hours,{question},,", ",Open-Ended Response,,billing,bug,idea"]
     for number, (text, hours, tags) in enumerate(zip(TEXTS, HOURS, LISTS, strict=True)):
-        lines.append(f"{number},{text},{hours}," + ",".join(n * (n in tags) for n in FLAGS))
+        cells = (mark * (name in tags) for name, mark in zip(FLAGS, marks, strict=True))
+        lines.append(f"{number},{text},{hours},{','.join(cells)}")
     path = write(tmp_path, "a.csv", "\n".join(lines))
     for source in (path, pd.read_csv(path)):
         assert_clean(data := read_dataset(source, question))
     _, schema = read_with_schema(path, ReadOptions(question))
     _, Y, _ = read_labelled_rows(path, schema, ReadOptions(), True, data.label_names)
     assert Y.tolist() == data.Y.tolist()
+
+
+def test_ratings_under_one_question_stay_numbers(tmp_path):
+    content = "Respondent ID,Rate us,,tags\n,speed,price,Response\n1,5,4,a\n2,5,4,b\n3,5,4,a\n"
+    assert read_dataset(write(tmp_path, "a.csv", content), "tags").X.tolist() == [[5, 4]] * 3
 
 
 @pytest.mark.parametrize("form", ["{}", ";#{};#"])
@@ -268,6 +297,29 @@ def test_tags_as_records(tmp_path, form):
         assert_clean(read_dataset(saved_as(form, CLEAN.assign(tags=cells), tmp_path), "tags"))
 
 
+@pytest.mark.parametrize("form", ["csv", "parquet", "jsonl", "frame"])
+@pytest.mark.parametrize("as_null", [False, True])
+def test_a_record_that_says_no_to_some_labels_leaves_the_unlisted_unknown(tmp_path, form, as_null):
+    records = FLAGS.to_dict("records")
+    del records[0]["idea"], records[2]["bug"]
+    records = [dict.fromkeys(FLAGS) | own for own in records] if as_null else records
+    source = saved_as(form, CLEAN.assign(tags=records), tmp_path)
+    data = read_dataset(source, "tags")
+    assert np.argwhere(~data.known).tolist() == [[0, 2], [2, 1]]
+    assert tags_of(data) == [*SETS[:2], {"billing"}, *SETS[3:]]
+    assert read_dataset(source, "tags", empty_labels="absent").known is None
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet", "jsonl", "frame"])
+def test_records_that_only_ever_say_yes(tmp_path, form):
+    chosen = [dict.fromkeys(tags, True) for tags in LISTS]
+    marked = [
+        [{"name": n} | ({"selected": True} if n in own else {}) for n in FLAGS] for own in SETS
+    ]
+    for cells in (chosen, marked):
+        assert_clean(read_dataset(saved_as(form, CLEAN.assign(tags=cells), tmp_path), "tags"))
+
+
 @pytest.mark.parametrize("separator", [",", ", ", ";", "|", " "])
 def test_choices_as_codes(saved, separator):
     codes = [separator.join(own) for own in ("12", "3", "23", "1", "13", "2")]
@@ -319,8 +371,10 @@ def test_a_first_row_that_is_merely_odd_is_data():
 
 def test_a_total_of_labels_and_numbers(saved):
     frame = CLEAN.iloc[:, :2].join(FLAGS)
-    for last in (frame.iloc[:, 1:].sum().to_dict(), {"text": "Mean", **FLAGS.mean().round(3)}):
-        assert_clean(read_dataset(saved(pd.concat([frame, pd.DataFrame([last])])), 3))
+    for total in (frame.iloc[:, 1:].sum().to_dict(), {"text": "Mean", **FLAGS.mean().round(3)}):
+        parts = [frame, pd.DataFrame([total], columns=frame.columns)]
+        for in_order in (parts, parts[::-1]):
+            assert_clean(read_dataset(saved(pd.concat(in_order)), 3))
 
 
 @pytest.mark.parametrize(

@@ -115,6 +115,13 @@ def test_a_given_split_is_kept():
     assert data.notices[-1].endswith("as row 301 does row 1. Only the earliest is scored.")
 
 
+def test_repeats_that_tie_groups_together_are_named():
+    frame = tickets(60).assign(author=np.arange(60) // 10)
+    frame.loc[[10, 20], "text"] = frame.loc[[0, 11], "text"].to_numpy()
+    data, _ = read_for_training(frame, ReadOptions("tags", group="author"))
+    assert "the 6 groups count as 4, of which the largest has 30 rows" in " ".join(data.notices)
+
+
 def test_repeats_are_stored_and_follow_their_rows(tmp_path):
     frame = pd.concat([tickets(50), tickets(50)[:2]], ignore_index=True)
     data, plain = read(frame), read_with_schema(frame, OPTIONS)[0]

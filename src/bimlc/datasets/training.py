@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 
 from bimlc.datasets.columns.schema import Schema
-from bimlc.datasets.dataset import Dataset, count_missing
+from bimlc.datasets.dataset import Dataset, count_missing, joined_sets
 from bimlc.datasets.formats.known import PathOrFrame
 from bimlc.datasets.formats.raw_table import some
 from bimlc.datasets.leaks.copies import repeats_of
@@ -67,9 +67,21 @@ def _repeat_notices(data: Dataset) -> list[str]:
             f"earlier one, exactly or nearly, as row {later[0] + 1} does row "
             f"{first[codes[later[0]]] + 1}. {done}."
         )
+    if data.groups is not None and data.times is None:
+        notices += _tied_groups(data.groups[:n_train], training)
     if n_seen := np.isin(test, training).sum():
         notices.append(
             f"{n_seen:,} of the {len(test):,} test rows repeat a training row, exactly or nearly. "
             "They are not scored."
         )
     return notices
+
+
+def _tied_groups(groups: np.ndarray, repeats: np.ndarray) -> list[str]:
+    sizes = np.bincount(np.asarray(joined_sets(groups, repeats)))
+    if len(sizes) == (n_groups := len(set(groups))):
+        return []
+    return [
+        f"Some repeats lie in different groups, which then stay together too. So the {n_groups:,} "
+        f"groups count as {len(sizes):,}, of which the largest has {sizes.max():,} rows."
+    ]

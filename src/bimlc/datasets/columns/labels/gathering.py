@@ -40,17 +40,20 @@ def are_tag_columns(table: RawTable, columns: list[int], style: LabelStyle) -> b
     return _differ_in_each_row(texts) and (is_an_option_each or _are_filled_in_turn(texts))
 
 
-def with_repeats(table: RawTable, columns: list[int], style: LabelStyle, roles: Roles) -> list[int]:
-    """And the further columns of tags: Labels.1 after Labels, or those that training had."""
-    taken = {table.find(str(name)) for name in roles} | set(columns)
+def with_repeats(
+    table: RawTable, columns: list[int], style: LabelStyle, others: Iterable[str]
+) -> list[int]:
+    """And the further columns of tags: Labels.1 after Labels, tag2 after tag1, and training's."""
+    taken = {table.find(str(name)) for name in others} | set(columns)
     name, found = re.escape(table.names[columns[0]]), list(columns)
+    stem = re.escape(_stem(table, columns[0]))
     for column, other in enumerate(table.names):
         if column in taken:
             continue
         # pandas and R number the repeats with points. But Q3.1 or tags_2 may be another matter.
         if other in style.more_tag_columns or re.fullmatch(rf"{name}((?<!\d)\.|\.\.\.)\d+", other):
             found.append(column)
-        elif re.fullmatch(rf"{name}[_. ]*\(?\d+\)?", other):
+        elif re.fullmatch(rf"{stem}[_. ]*\(?\d+\)?", other):
             texts = [_texts(table, j) for j in (*found, column)]
             if _differ_in_each_row(texts) and _are_filled_in_turn(texts):
                 found.append(column)
@@ -82,8 +85,20 @@ def read_later_tags(
     unused = [name for j, name in enumerate(table.names) if j not in used]
     # What the model does not use may differ among the rows of an example.
     roles: Roles = dict.fromkeys(unused, "ignore") if schema.example_column else {}
-    table = gather_tags(table, with_repeats(table, columns, schema, {}), schema, roles)
+    columns = with_repeats(table, columns, schema, schema.inputs)
+    table = gather_tags(table, columns, schema, roles)
     return table, read_tags(table, columns[0], schema)
+
+
+def _stem(table: RawTable, column: int) -> str:
+    """The tag of tag1. But where Q1 holds whole lists, Q2 is another question."""
+    name = table.names[column]
+    first = re.fullmatch(r"(.*?\D)[_. ]*\(?0*[01]\)?", name)
+    if not first:
+        return name
+    counts = table.counts(column)
+    n_lists = sum(n for text, n in counts.items() if re.search(rf"^\[|{USUAL_SEPARATORS}", text))
+    return first[1] if n_lists < counts.total() / 10 else name
 
 
 def _texts(table: RawTable, column: int) -> np.ndarray:

@@ -154,7 +154,7 @@ def _list_items(skeleton: str, quoted: list[str], separator: str | None) -> list
     inner = skeleton[1:-1]
     if re.search(r"(^|[,\s])[\[{]|(^|,)\s*\([^()]*[,\0]", inner):
         raise ValueError("Its items are lists or records. Write one flat list of tags.")
-    if skeleton[0] == "{" and re.match(rf"\s*({_HELD}|\d+)\s*:\s*(\s|[\dtfTF\0])", inner):
+    if skeleton[0] == "{" and re.match(rf"\s*({_HELD}|\d+)\s*:\s*(\s|[\dtfnTFN\0])", inner):
         return _weighted_keys(inner, quoted)
     words = inner.split()
     is_spaced = not re.search("[,;|]", inner) and all(  # as NumPy prints an array
@@ -184,9 +184,12 @@ def _weighted_keys(inner: str, quoted: list[str]) -> list[Tag]:
     names, tags = iter(quoted), []
     for entry in cut(inner, ","):
         key, _, value = (part.strip() for part in entry.partition(":"))
+        name = tidy(next(names)) if key == _HELD else key
+        if is_gap(value):  # as if it were left out
+            continue
         if (weight := to_number(value)) is None or not 0 <= weight <= 1:
             raise ValueError("A record of labels must give each of them 0 or 1.")
-        tags.append(Tag(tidy(next(names)) if key == _HELD else key, True, weight))
+        tags.append(Tag(name, True, weight))
     return tags
 
 

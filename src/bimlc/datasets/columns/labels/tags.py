@@ -1,13 +1,13 @@
 """Read one column of tags as labels, and say what was assumed on the way."""
 
 import re
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from bimlc.datasets.columns.categories import by_caseless, case_notice, lookalike_notices
+from bimlc.datasets.columns.labels.answers import as_columns
 from bimlc.datasets.columns.labels.doubts import combination_notices, fragment_notices
 from bimlc.datasets.columns.labels.flags import Mark, mark_of, read_flags
 from bimlc.datasets.columns.labels.matrix import SparseLabels
@@ -19,7 +19,6 @@ from bimlc.datasets.columns.labels.unknown import NOT_AVAILABLE, NOTHING, untagg
 from bimlc.datasets.formats.raw_table import RawTable, caseless
 from bimlc.datasets.formats.values import to_number
 
-_GAP_MARKS = Mark.UNKNOWN, Mark.EMPTY
 _CODES = re.compile(r"\d\s*[;|\n]\s*\w|\.\d+\s*,\s*\w|,\s*\w+\.\d|([A-Z]|^0)\d+\.\d")
 
 
@@ -48,8 +47,8 @@ def read_tags(table: RawTable, column: int, style: LabelStyle) -> SparseLabels:
     is_marked = np.array([marks_unknown(text, style) for text in texts])
     is_marked[-1] |= table.gaps_are_unknown and not texts[-1]
     found = split_cells(table, column, style, _separator(table, column, style))
-    if _are_vectors(found, style):
-        return read_flags(_as_columns(table, codes, found, is_marked), style)
+    if columns := as_columns(table, codes, found, is_marked, style):
+        return read_flags(columns, style)
     tags = TagColumn(table, column, style, texts, found)
     for rule in RULES:
         rule(tags)
@@ -111,38 +110,6 @@ def marks_unknown(text: str, style: LabelStyle) -> bool:
     if style.unknown is not None and caseless(text) == caseless(style.unknown):
         return True
     return text.strip() == "?" or (style.empty_labels == "unknown" and _is_empty(text))
-
-
-def _are_vectors(tag_lists: list[list[Tag]], style: LabelStyle) -> bool:
-    """Whether the cells are like [0, 1, 1], with a place for each label."""
-    lists = [tags for tags in tag_lists if len(tags) > 1 or (tags and not is_gap(tags[0].name))]
-    if len(lengths := set(map(len, lists))) != 1 or lengths.pop() < 2:
-        return False
-    if any(tag.weight is not None for tag in lists[0]):
-        return False
-    names = {tag.name for tags in lists for tag in tags}
-    if any(len(name) == 1 and name.isalpha() for name in names):  # y and n may be tags
-        return False
-    filled = [name for name in names if mark_of(name, style.unknown) not in _GAP_MARKS]
-    return bool(filled) and set(map(to_number, filled)) <= {-1, 0, 1}
-
-
-def _as_columns(
-    table: RawTable, codes: np.ndarray, vectors: list[list[Tag]], is_marked: np.ndarray
-) -> RawTable:
-    """A column for each place, named by its number."""
-    width = max(map(len, vectors))
-    spelled = [
-        [tag.name for tag in tags] if len(tags) == width else ["?" if marked else ""] * width
-        for tags, marked in zip(vectors, is_marked, strict=True)
-    ]
-    levels, cells = np.unique(spelled, return_inverse=True)
-    return replace(
-        table.select([]),
-        names=[str(place) for place in range(width)],
-        cells=cells.astype(np.float32)[codes],
-        levels=dict.fromkeys(range(width), levels.tolist()),
-    )
 
 
 def _label_names(

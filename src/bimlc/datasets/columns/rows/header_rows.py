@@ -1,7 +1,7 @@
 """Find further rows of header under the names: a survey's questions, or units, or types."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, starmap, takewhile
 
 import numpy as np
 
@@ -34,7 +34,9 @@ def header_rows(table: RawTable) -> list[int]:
     most = min(_MOST_ROWS, len(table.lines) - _LEAST_ROWS_BELOW)
     first_rows = [list(_cells(table, row).values()) for row in range(most)]
     if first_rows and _lists_options(table):
-        n_rows, table.names = 1, _with_spread_questions(table.names)
+        n_rows, table.names = 1, list(table.names)
+        for question in _questions(table.names):
+            _spread(table, question)
     elif not (n_rows := _count_up_to_import_ids(first_rows)):
         # They hold no value, and the last of them shows that it is a header.
         n_rows = len(list(takewhile(lambda texts: not any(map(_is_value, texts)), first_rows)))
@@ -56,15 +58,23 @@ def _lists_options(table: RawTable) -> bool:
     return has_ids and np.flatnonzero(np.isnan(table.column(0))).tolist() == [0]
 
 
-def _with_spread_questions(names: list[str]) -> list[str]:
-    """A question's further columns are named as R names the repeats of its first."""
-    spread, first = list(names), 0
-    for column, name in enumerate(names):
-        if _UNNAMED.fullmatch(name):
-            spread[column] = f"{names[first]}...{column + 1}"
-        else:
-            first = column
-    return spread
+def _questions(names: list[str]) -> list[range]:
+    """The columns of each, of which only the first has a name."""
+    firsts = [j for j, name in enumerate(names) if not j or not _UNNAMED.fullmatch(name)]
+    return list(starmap(range, pairwise([*firsts, len(names)])))
+
+
+def _spread(table: RawTable, question: range) -> None:
+    """Name its further columns as R names the repeats of its first, and spell out its options.
+
+    An export of numbers has an option's place in the list, where the other kind has its name.
+    """
+    for column in question[1:]:
+        table.names[column] = f"{table.names[question[0]]}...{column + 1}"
+    marks = (set(table.texts(column)[1:]) - {""} for column in question)
+    if len(question) > 1 and all(own <= {str(place)} for place, own in enumerate(marks, 1)):
+        cells = table.cells[:, question.start : question.stop]
+        cells[:] = np.where(np.isnan(cells), np.nan, cells[0])
 
 
 def _count_up_to_import_ids(rows: list[list[str]]) -> int:

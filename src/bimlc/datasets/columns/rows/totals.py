@@ -1,4 +1,4 @@
-"""Find a last row that sums up the others, as spreadsheets and reports have."""
+"""Find a first or last row that sums up the others, as spreadsheets and reports have."""
 
 import re
 
@@ -18,32 +18,34 @@ _LAST_ROWS = 3  # a mean or a footnote may follow the total
 def total_rows(table: RawTable) -> list[int]:
     """With the footnotes below them. A row that shows only one sign of a total stays."""
     n_rows, doubtful = len(table.lines), []
-    for row in range(max(2, n_rows - _LAST_ROWS), n_rows):
-        signs = _count_signs(table, row)
-        if signs >= 2 and all(_is_footnote(table, below) for below in range(row + 1, n_rows)):
-            places = " and ".join(f"{table.unit} {line}" for line in table.lines[row:])
-            table.notices.append(f"Left out {places}, as a total of the rows above.")
-            return list(range(row, n_rows))
+    places = [(row, slice(row)) for row in range(max(2, n_rows - _LAST_ROWS), n_rows)]
+    for row, others in places + [(0, slice(1, None))] * (n_rows > 2):
+        signs = _count_signs(table, row, others)
+        below = range(row + 1, n_rows) if row else []
+        if signs >= 2 and all(_is_footnote(table, one) for one in below):
+            lines = " and ".join(f"{table.unit} {line}" for line in table.lines[[row, *below]])
+            table.notices.append(f"Left out {lines}, as a total of the other rows.")
+            return [row, *below]
         doubtful += [table.lines[row]] if signs else []
     if doubtful:
         table.notices.append(
-            f"Near the end, {table.unit} {doubtful[0]} may be a total of the rows above, but it "
-            "is read as data. If it is a total, remove it."
+            f"{table.unit.capitalize()} {doubtful[0]} may be a total of the other rows, but it is "
+            "read as data. If it is a total, remove it."
         )
     return []
 
 
-def _count_signs(table: RawTable, row: int) -> int:
+def _count_signs(table: RawTable, row: int, others: slice) -> int:
     """A caption such as "Total", numbers that add up and, beside either, gaps."""
-    caption = _caption(table, row)
-    sums = _weight_of_sums(table, row, has_caption=bool(caption))
+    caption = _caption(table, row, others)
+    sums = _weight_of_sums(table, row, others, has_caption=bool(caption))
     signs = sums + bool(caption and (sums or not caption["also_a_value"]))
-    return signs + _is_bare(table, row) if signs else 0
+    return signs + _is_bare(table, row, others) if signs else 0
 
 
 def _is_footnote(table: RawTable, row: int) -> bool:
     is_one_text = np.isfinite(table.cells[row]).sum() == len(_texts(table, row)) == 1
-    return is_one_text or bool(_caption(table, row))
+    return is_one_text or bool(_caption(table, row, slice(row)))
 
 
 def _texts(table: RawTable, row: int) -> list[int]:
@@ -53,28 +55,28 @@ def _texts(table: RawTable, row: int) -> list[int]:
     ]
 
 
-def _caption(table: RawTable, row: int) -> re.Match[str] | None:
-    """In the row's first filled cell, and in no row above."""
+def _caption(table: RawTable, row: int, others: slice) -> re.Match[str] | None:
+    """In the row's first filled cell, and in no other row."""
     column = int(np.isfinite(table.cells[row]).argmax())
     caption = _CAPTION.fullmatch(caseless(table.text_at(row, column)))
     return (
-        caption if caption and table.cells[row, column] not in table.cells[:row, column] else None
+        caption if caption and table.cells[row, column] not in table.cells[others, column] else None
     )
 
 
-def _is_bare(table: RawTable, row: int) -> bool:
+def _is_bare(table: RawTable, row: int, others: slice) -> bool:
     """Whether it has at most one text, and lacks a cell that most other rows have."""
     gaps = np.isnan(table.cells[row])
-    is_usual = np.isnan(table.cells[:row, gaps]).mean(axis=0) < 0.5
+    is_usual = np.isnan(table.cells[others, gaps]).mean(axis=0) < 0.5
     return len(_texts(table, row)) <= 1 and bool(is_usual.any())
 
 
-def _weight_of_sums(table: RawTable, row: int, has_caption: bool) -> int:
-    """1 if most of the row's numbers sum up the rows above, and 2 if beyond doubt."""
+def _weight_of_sums(table: RawTable, row: int, others: slice, has_caption: bool) -> int:
+    """1 if most of the row's numbers sum up the other rows, and 2 if beyond doubt."""
     weights = []
     for column in np.flatnonzero(np.isfinite(table.cells[row])).tolist():
         found = [
-            _weight(values[:row], values[row], has_caption)
+            _weight(values[others], values[row], has_caption)
             for values in _readings(table, row, column)
         ]
         if known := [weight for weight in found if weight is not None]:
@@ -96,17 +98,17 @@ def _readings(table: RawTable, row: int, column: int) -> list[np.ndarray]:
     ]
 
 
-def _weight(above: np.ndarray, last: float, has_caption: bool) -> int | None:
+def _weight(terms: np.ndarray, total: float, has_caption: bool) -> int | None:
     """For one column. None if its numbers cannot tell."""
-    above = above[np.isfinite(above)]
-    n_terms = np.count_nonzero(above)
+    terms = terms[np.isfinite(terms)]
+    n_terms = np.count_nonzero(terms)
     # Two numbers often add up to a third by chance.
-    if n_terms < (2 if has_caption else 3) or last == 0 or not np.isfinite(last):
+    if n_terms < (2 if has_caption else 3) or total == 0 or not np.isfinite(total):
         return None
     # Numbers of both signs, such as labels of 1 and -1, often add up to one like them.
-    excess = abs(last) / float(np.abs(above).max())
-    is_sum = abs(last - float(above.sum())) <= 1e-3 * abs(last)  # a sheet rounds its cells
+    excess = abs(total) / float(np.abs(terms).max())
+    is_sum = abs(total - float(terms.sum())) <= 1e-3 * abs(total)  # a sheet rounds its cells
     if is_sum and excess > 1.01:
         return 2 if n_terms >= 5 and excess > 2.5 else 1
-    is_mean = abs(last - float(above.mean())) <= 0.01 * abs(last)
-    return int(has_caption and abs(last) != 1 and (is_sum or is_mean))
+    is_mean = abs(total - float(terms.mean())) <= 0.01 * abs(total)
+    return int(has_caption and abs(total) != 1 and (is_sum or is_mean))
