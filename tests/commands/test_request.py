@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from bimlc.cli import _parser
+from bimlc.commands.grammar import make_parser
 from bimlc.commands.studies import request_of
 from bimlc.studies.config.loading import load_config
 from bimlc.studies.config.request import Request, settle
 
 
 def requested(options):
-    config = settle(request_of(_parser().parse_args(["run", *options.split()])))
+    config = settle(request_of(make_parser().parse_args(["run", *options.split()])))
     (name,) = config.default_studies
     return name, config.studies[name]
 
