@@ -94,7 +94,7 @@ class Trainer:
             if sparse.issparse(Y):
                 return TopPredictions.of(rows, Y[rows], top, *self._frequencies)
             Y, known = Y[rows], None if known is None else known[rows]
-            scores = top.spread(Y.shape[1], unlisted=-0.5)
+            scores = top.spread(Y.shape[1])
         else:
             rows = np.arange(len(Y))
             scores = _checked(estimator.held_out_scores(), Y.shape, "held_out_scores")

@@ -167,7 +167,7 @@ class TopLabelsClassifier(MultiLabelClassifier):
     def _top_labels(self, X: Matrix) -> TopLabels: ...
 
     def _scores(self, X: Matrix) -> Array:
-        return self._top_labels(X).spread(self.n_labels_, unlisted=-0.5)
+        return self._top_labels(X).spread(self.n_labels_)
 
 
 def draw_seed(random_state: Any) -> int:

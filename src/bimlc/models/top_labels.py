@@ -38,8 +38,8 @@ class TopLabels:
     def stacked(cls, parts: list["TopLabels"]) -> "TopLabels":
         return cls(np.vstack([p.labels for p in parts]), np.vstack([p.scores for p in parts]))
 
-    def spread(self, n_labels: int, unlisted: float) -> Array:
-        """The scores of all labels."""
+    def spread(self, n_labels: int, unlisted: float = -0.5) -> Array:
+        """The scores of all labels. By default, an unlisted one has the probability 0."""
         scores = np.full((len(self.labels), n_labels), unlisted, self.scores.dtype)
         np.put_along_axis(scores, self.labels, self.scores, axis=1)
         return scores

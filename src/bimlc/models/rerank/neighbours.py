@@ -149,6 +149,13 @@ def votes(nearest: Matrix, Y: Matrix, power: float, n: int) -> Matrix:
     return top_products(divided_rows(weights, weights.sum(axis=1)), Y, n)
 
 
+def _indexed(X: Matrix, bounds: list[int]) -> tuple[list[Weighting], list[Matrix]]:
+    """For each block."""
+    Xs = list(map(best_storage, split(X, bounds)))
+    weightings = list(map(Weighting.of, Xs))
+    return weightings, list(map(index_of, map(Weighting.apply, weightings, Xs)))
+
+
 class NeighboursClassifier(TopLabelsClassifier):
     """A label's score is its share of the nearest rows' votes, less ½.
 
@@ -170,10 +177,9 @@ class NeighboursClassifier(TopLabelsClassifier):
 
     def _fit(self, data: TrainingSet) -> None:
         self.bounds_ = bounds_of(data.blocks or [Block(data.X.shape[1])])
-        Xs = list(map(best_storage, split(data.X, self.bounds_)))
-        self.weightings_ = list(map(Weighting.of, Xs))
-        weighted = map(Weighting.apply, self.weightings_, Xs)
-        self.indices_ = data.once(index_of, lambda: list(map(index_of, weighted)))
+        self.weightings_, self.indices_ = data.once(
+            _indexed, lambda: _indexed(data.X, self.bounds_)
+        )
         self.labels_ = sparse_rows(data.Y)
         self.n_labels_, self.commonest_ = data.Y.shape[1], commonest_labels(data.Y)
 
