@@ -117,7 +117,7 @@ def test_evaluate_agrees_with_scikit_learn(noisy):
 
 
 def test_the_evaluate_command(bimlc, tickets):
-    bimlc("fit tickets.csv --labels tags --impute --method cplst")
+    bimlc("fit tickets.csv --labels tags --impute --method cplst --metric jaccard")
     rows = pd.read_csv("tickets.csv", dtype=str)
     rows["subject"] += " again today"
     rows.loc[0, ["subject", "tags"]] = "<script>crash error login", "Billing;novel"
@@ -131,6 +131,7 @@ def test_the_evaluate_command(bimlc, tickets):
     table = pd.read_csv("later-evaluation/tables/by-label.csv", index_col=0)
     assert table["Support"]["billing"] == rows["tags"].str.contains("illing").sum()
     assert "'=urgent" in table.index
+    assert pd.read_csv("later-evaluation/tables/scores.csv").iloc[0, 0].startswith("Jaccard")
     assert "Replaced the later-evaluation/report.html" in bimlc("evaluate tickets.bimlc later.csv")
 
     Path("paper/figures").mkdir(parents=True)

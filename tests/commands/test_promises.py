@@ -182,3 +182,13 @@ def test_the_promise_is_for_rows_that_repeat_no_training_row():
     model = fit_model(pd.concat([frame[:500], *[frame[:40]] * 5]), 5, method="logistic")
     delivered = model.evaluate(pd.concat([frame[500:], *[frame[:40]] * 5])).metrics["micro_f1"]
     assert model.expected["micro_f1"] == pytest.approx(delivered, abs=0.03)
+
+
+def test_the_promise_is_not_that_of_a_model_without_the_one_large_group():
+    X = np.random.default_rng(0).random((1500, 2))
+    tags = [f"t{int(across)}{int(down)}" for across, down in X * 8]
+    frame = pd.DataFrame({"x": X[:, 0], "y": X[:, 1], "tags": tags})
+    training = frame[:1000].assign(site=np.arange(1000).clip(max=100) // 10)
+    model, _ = fitted(training, group="site", method=KNeighborsClassifier(1), thresholds=False)
+    delivered = model.evaluate(frame[1000:]).metrics["micro_f1"]
+    assert model.expected["micro_f1"] == pytest.approx(delivered, abs=0.08)

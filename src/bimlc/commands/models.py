@@ -86,7 +86,7 @@ def evaluate(arguments: Namespace) -> None:
         findings.append("This model was saved without a calibration. Fit it again for the plot.")
     opening = "This report holds a saved model's predictions against the true labels of a file."
     report = Part(findings, opening=[opening])
-    report += metrics_part(review, model.metric_table) + review_part(review)
+    report += metrics_part(review, model.metric_table, model.metric) + review_part(review)
     title = f"{arguments.model.name} ({model.method}) on {arguments.file.name}"
     replaced = _replacement_notices(output / "report.html")
     with updating(output, "evaluate") as staged:

@@ -17,6 +17,7 @@ _MAIN_METRICS = "micro_f1", "macro_f1", "micro_precision", "micro_recall"
 # No macro-F1, which grows with the number of rows where most labels are rare.
 _MAIN_WITH_SPARSE_LABELS = "micro_f1", *TOP_METRICS, "micro_precision", "micro_recall"
 _MOST_RANKED_CELLS = 20_000_000
+_MOST_IN_A_GROUP, _LEAST_OTHER_GROUPS = 0.5, 5
 _BLOCKS = 40
 _MOST_CELLS = 2_000_000  # from which an error is estimated
 _COVERAGE = 0.9
@@ -54,13 +55,16 @@ def expected_values(unseen: Predictions, chosen_for: Metric) -> dict[str, float]
     return {name: value for name, value in values.items() if not np.isnan(value)}
 
 
-def like_new_rows(unseen: Predictions, repeats: Array | None) -> Predictions:
-    """Without the rows that repeat each other, unless they are the most.
-
-    `evaluate` leaves out the repeats of training rows, and those are often of a kind of their own.
-    """
+def like_new_rows(unseen: Predictions, repeats: Array | None, kin: Array) -> Predictions:
+    """Without the rows that would mislead, where enough others are left."""
+    sizes = np.unique_counts(kin)
+    if sizes.counts.max() > _MOST_IN_A_GROUP * len(kin):
+        # Its rows were scored by a model of the few others, which is not like the final one.
+        rest = unseen.rows[kin[unseen.rows] != sizes.values[sizes.counts.argmax()]]
+        unseen = unseen.only(rest) if len(set(kin[rest])) >= _LEAST_OTHER_GROUPS else unseen
     if repeats is None:
         return unseen
+    # `evaluate` leaves out the repeats of training rows, which are often of a kind of their own.
     is_alone = np.bincount(repeats)[repeats[unseen.rows]] == 1
     return unseen.only(unseen.rows[is_alone]) if is_alone.mean() >= 0.5 else unseen
 

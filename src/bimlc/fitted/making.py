@@ -176,8 +176,8 @@ def _fit(choices: _Choices, whole: Dataset, schema: Schema) -> SavedModel:
 
     counts = data.Y.sum(axis=0)
     frequencies: Any = {"training_counts": counts, "n_training_rows": len(rows)}
-    unseen = replace(found.unseen, **frequencies)
-    unseen, kin = like_new_rows(unseen, data.repeats), rows if (k := kin_of(data)) is None else k
+    kin = rows if (joined := kin_of(data)) is None else joined
+    unseen = like_new_rows(replace(found.unseen, **frequencies), data.repeats, kin)
     calibration, probabilities = calibrate(
         held_out.scores_or_labels, held_out.labels, found.folds, kin[held_out.rows]
     )

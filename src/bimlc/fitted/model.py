@@ -61,6 +61,11 @@ class Model:
         return self._saved.about["method"]
 
     @property
+    def metric(self) -> str:
+        """What it was chosen for."""
+        return self._saved.about["metric"]
+
+    @property
     def metric_table(self) -> dict[str, Metric]:
         return metric_table(self._definitions.metrics)
 

@@ -22,13 +22,13 @@ _LONGEST_TEXT = 200
 _Z_95 = 1.96
 
 
-def metrics_part(review: Review, metrics: dict[str, Metric]) -> Part:
+def metrics_part(review: Review, metrics: dict[str, Metric], chosen_for: str) -> Part:
     def rows(names: list[str]) -> list[Row]:
         shown = ((metrics[name], review.metrics[name]) for name in names)
         return [[sentence_case(m.label), m.text(value) + m.unit] for m, value in shown]
 
     wanted = _LEADING_METRICS if review.bands.empty else _LEADING_WITH_MANY_LABELS
-    leading = [name for name in wanted if name in review.metrics]
+    leading = [name for name in dict.fromkeys([chosen_for, *wanted]) if name in review.metrics]
     header = ["Metric", "Value"]
     others = [name for name in review.metrics.index if name not in leading]
     return Part(
