@@ -20,7 +20,8 @@ ALLOWED = {
 ORDER_WITHIN = {
     "datasets": "options dataset formats embedding columns leaks read training new_rows catalogue",
     "studies": (
-        "workspace machine jobs config store results planning stages verifying launch running"
+        "workspace machine jobs config store results planning stages verifying "
+        "progress launch running"
     ),
 }
 

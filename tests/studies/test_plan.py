@@ -11,7 +11,8 @@ from bimlc.evaluation.metrics.table import METRICS
 from bimlc.evaluation.recipe import Recipe, SplitRule
 from bimlc.places import reference_folders
 from bimlc.settings import merge
-from bimlc.studies.planning.batches import make_batches
+from bimlc.studies.planning.batches import Batch, make_batches
+from bimlc.studies.progress import Progress
 from bimlc.studies.workspace import STORE
 from bimlc.timings import Timings
 
@@ -185,3 +186,17 @@ def test_no_name_leaves_the_results_folder():
         "studies": {"s": {"methods": [name]}},
     }
     assert all(s.cells[0].path.parent == STORE / s.dataset / "x-y" for s in plan(changes).series)
+
+
+def test_the_bar_counts_cells_and_moves_by_their_cost(capsys):
+    quick, slow = (plan_of("s", SETTINGS).series[place].cells for place in (0, 1))
+    batches = [
+        Batch(cells, cells, {cells[0].series.key: seconds})
+        for cells, seconds in ((quick, 1), (slow, 99))
+    ]
+    with Progress(batches, Path()) as progress:
+        slow[0].path.parent.mkdir(parents=True)
+        slow[0].path.touch()
+        progress.look(now=True)
+        assert progress.n / progress.total == 99 / 500
+    assert "1/10 cells |" in capsys.readouterr().err

@@ -14,17 +14,14 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from tqdm import tqdm
-
 from bimlc.errors import ConfigError, UserError
 from bimlc.files import write_text
 from bimlc.places import SHIPPED, writable_cache
 from bimlc.studies.jobs import ERROR, Job, save_jobs
-from bimlc.studies.planning.agenda import size_and_time
 from bimlc.studies.planning.batches import Batch
+from bimlc.studies.progress import Progress
 from bimlc.studies.workspace import LOGS, Workspace
 
-_BAR = "{n_fmt}/{total_fmt} cells |{bar:25}| {elapsed} so far, about {remaining} left"
 _CANCELLING_SECONDS = 20  # for Snakemake to take its submissions back from a cluster
 _LAST_LINES = 25
 # It reads a pipe that only the caller holds. When that closes, it ends its whole process group.
@@ -73,7 +70,7 @@ def run_snakemake(
     command += [f"--snakefile={SHIPPED / 'Snakefile'}", "--config=planned=true", "--no-hooks"]
     command += [f"--workflow-profile={SHIPPED / 'profiles/default'}"]
     grace = _CANCELLING_SECONDS if resources.profile else 0
-    with _Progress(due, workspace.root) as progress:
+    with Progress(due, workspace.root) as progress:
 
         def watch() -> None:
             progress.look()
@@ -144,32 +141,3 @@ def _environment(workspace: Workspace) -> dict[str, str]:
         absolute = (str(workspace.home / folder) for folder in folders.split(os.pathsep))
         environment["PYTHONPATH"] = os.pathsep.join(absolute)
     return environment | writable_cache(workspace.root)
-
-
-class _Progress(tqdm):
-    """Counts the cells as they are stored, or fail."""
-
-    monitor_interval = 0  # or tqdm leaves a thread behind
-
-    def __init__(self, batches: list[Batch], root: Path) -> None:
-        self._next_look = 0.0
-        # For each cell, the files that change when it is done, as they are now.
-        self._waiting = [
-            [
-                {root / path: size_and_time(root / path) for path in (cell.path, cell.failure_path)}
-                | {root / batch.marker: ()}
-                for cell in reversed(batch.due)
-            ]
-            for batch in batches
-        ]
-        total = sum(map(len, self._waiting))
-        super().__init__(total=total, bar_format=_BAR, smoothing=0, miniters=0, disable=not total)
-
-    def look(self, now: bool = False) -> None:
-        if time.monotonic() < self._next_look and not now:
-            return
-        self._next_look = time.monotonic() + (1 if sys.stderr.isatty() else 20)
-        for cells in self._waiting:
-            while cells and any(size_and_time(file) != was for file, was in cells[-1].items()):
-                cells.pop()
-        self.update(self.total - sum(map(len, self._waiting)) - self.n)
