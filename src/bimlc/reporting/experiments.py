@@ -1,13 +1,15 @@
-"""Each sweep of a study as a figure, and each ablation as a table and a figure."""
+"""The figures and tables of a study's sweeps and ablations."""
 
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from math import isnan
 
 from bimlc.files import slug
+from bimlc.names import DEFAULT_METRIC
 from bimlc.reporting.document import Entry, Manuscript, Part, Row, Table, TableBlock
-from bimlc.reporting.entries import name_entry, score_entries, splits_phrase
-from bimlc.reporting.figures.sweeps import ablation_plot, curves, heat_maps
+from bimlc.reporting.entries import best_of, name_entry, score_entries, splits_phrase
+from bimlc.reporting.figures.sweeps import ablation_plot, curves, heat_maps, spelled
 from bimlc.reporting.significance import BETTER, WORSE, column_marks, named_test
 from bimlc.reporting.wording import metric_title, setting_phrase
 from bimlc.studies.config.sections import Sweep
@@ -41,6 +43,8 @@ def experiments_part(results: Results) -> Part:
 
 def _tuned_alone(results: Results) -> Results:
     """The results with tuned thresholds, in the place of those without."""
+    if results.ranked_by.needs != "labels" and DEFAULT_METRIC in results.study.metrics:
+        results = results.with_study(rank_by=DEFAULT_METRIC)  # no threshold would move it
     scores, fits = (
         frame[frame["setting"].map(is_tuned).astype(bool)].assign(
             setting=lambda tuned: tuned["setting"].map(fitted_at)
@@ -65,13 +69,39 @@ def _experiment(
             name = name_for(f"ablation-{sweep.name or method}")
             part += _ablation(results, sweep, method, name, tuning)
     elif len(keys) == 1:
-        part.plots.append(curves(results, sweep, methods, keys[0], name_for(f"sweep-{stem}")))
+        name = name_for(f"sweep-{stem}")
+        part.plots.append(curves(results, sweep, methods, keys[0], name))
+        if len(results.datasets) > 1:
+            part.tables.append(_means_table(results, sweep, methods, keys[0], name, tuning))
     elif len(keys) == 2:
         for method in methods:
             name = name_for(f"sweep-{stem}-{method}" if methods[1:] else f"sweep-{stem}")
             part.plots.append(heat_maps(results, sweep, method, keys, name))
     part.plots = [replace(plot, title=plot.title + setting_phrase(tuning)) for plot in part.plots]
     return part
+
+
+def _means_table(
+    results: Results, sweep: Sweep, methods: list[str], key: str, name: str, tuning: str
+) -> Table:
+    metric = results.ranked_by
+
+    def column(setting: str) -> list[Entry]:
+        means = results.means(methods, metric.name, setting).mean(axis=0).tolist()
+        return [
+            Entry("incomplete", "muted")
+            if isnan(mean)
+            else Entry(metric.text(mean), "best" * is_best)
+            for mean, is_best in zip(means, best_of(means, metric), strict=True)
+        ]
+
+    names = [name_entry(results, method) for method in methods]
+    columns = (column(setting) for setting, _ in sweep.points())
+    rows: list[Row] = list(map(list, zip(names, *columns, strict=True)))
+    title = f"{metric_title(metric, tuning)}, against {key}"
+    caption = f"Means over the folds and the {len(results.datasets)} data sets."
+    header = ["Method", *map(spelled, sweep.settings[key])]
+    return Table(name, title, header, rows, caption, headline=True)
 
 
 def _ablation(results: Results, sweep: Sweep, method: str, name: str, tuning: str) -> Part:

@@ -72,7 +72,7 @@ def heat_maps(results: Results, sweep: Sweep, method: str, keys: list[str], name
                 text = metric.text(mean / metric.scale)
                 axes.text(j + 0.5, i + 0.5, text, ha="center", va="center", color=colour, size=6.5)
         _set_ticks(axes, np.arange(len(across)) + 0.5, across, crowded_from=36 // n_columns)
-        axes.set_yticks(np.arange(len(down)) + 0.5, map(_spelled, down))
+        axes.set_yticks(np.arange(len(down)) + 0.5, map(spelled, down))
     figure.supylabel(along(figure.get_figheight(), keys[0]), size="medium")
     figure.supxlabel(along(COLUMN_INCHES, keys[1]), size="medium")
     heading = f"{shortened(results.label(method))}: {metric_title(metric)}"
@@ -139,15 +139,14 @@ def _summary(results: Results, datasets: list[str], method: str, setting: str) -
     if len(datasets) > 1:
         return metric.scale * results.means([method], metric.name, setting).mean(), np.nan
     values = metric.scale * results.values(datasets[0], method, metric.name, setting)
-    return values.mean() if len(values) else np.nan, values.std(ddof=1) if len(
-        values
-    ) > 1 else np.nan
+    mean = values.mean() if len(values) else np.nan
+    return mean, values.std(ddof=1) if len(values) > 1 else np.nan
 
 
 def _set_ticks(axes: Any, places: Any, values: list[Any], crowded_from: int) -> None:
-    texts = list(map(_spelled, values))
+    texts = list(map(spelled, values))
     axes.set_xticks(places, texts, rotation=60 if sum(map(len, texts)) >= crowded_from else 0)
 
 
-def _spelled(value: Any) -> str:
+def spelled(value: Any) -> str:
     return f"{value:.3g}" if isinstance(value, float) else shortened(str(value), 12)
