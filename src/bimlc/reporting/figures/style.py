@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import cycle
+from math import ceil
 from textwrap import fill
 from typing import Any
 
@@ -18,6 +19,7 @@ _DASHES = ("-", "--", ":", "-.")
 COLUMN_INCHES = 3.15  # fits a column of a two-column article
 PAGE_INCHES = 6.5
 _LETTERS_AN_INCH = 16.6
+_USUAL_LEGEND_LINES, _LEGEND_LINE_INCHES = 3, 0.2  # a figure grows for each further line
 _STYLE: Any = {
     "font.size": 7.5,
     "axes.titlesize": 7.5,
@@ -61,6 +63,8 @@ def legend_above(figure: Figure, axes: Any) -> None:
     handles, labels = axes.get_legend_handles_labels()
     n_columns = max(1, min(len(labels), 52 // (max(map(len, labels), default=0) + 5)))
     figure.legend(handles, labels, loc="outside upper center", ncols=n_columns, columnspacing=1)
+    n_more_lines = max(ceil(len(labels) / n_columns) - _USUAL_LEGEND_LINES, 0)
+    figure.set_figheight(figure.get_figheight() + n_more_lines * _LEGEND_LINE_INCHES)
 
 
 def legend_label(name: str) -> str:
