@@ -4,7 +4,7 @@ TORCH ?= torch==2.13.0
 BIN := .venv/bin
 READY := .venv/.synced
 DATASETS := $(basename $(notdir $(wildcard src/bimlc/datasets/catalogue/sets/*.yaml)))
-STUDIES := replication sensitivity label-space extended standard image-features many-labels
+STUDIES := replication sensitivity label-space extended standard image-features many-labels missing-labels
 BENCHMARKS := overhead replication processor linear_svc autodiff solver growth large reading repeats text few_texts encoding promises suspects unknown assays ablation held_out more_rows rivals subjects subjects_encoded changeover many_labels
 ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1
 # Containers often set it, and then each of a study's processes compiles its modules again.

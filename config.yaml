@@ -240,7 +240,7 @@ studies:
       twins_together: true
       keep_validation: true  # so that a run without the blend has the same cells
 
-  missing-labels:  # no scores of it are published yet
+  missing-labels:
     extends: standard-2
     title: Learning from labels that are partly unknown
     edition: null

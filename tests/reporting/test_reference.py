@@ -19,6 +19,7 @@ from bimlc.papers.li_guo_2014.audit import audit
 from bimlc.papers.li_guo_2014.readings import other_readings, shares_of
 from bimlc.places import REFERENCE, reference_folders
 from bimlc.reporting.document import as_entry
+from bimlc.reporting.experiments import experiments_part
 from bimlc.reporting.latex.tables import to_latex
 from bimlc.reporting.render import compose
 from bimlc.reporting.summary import render_into
@@ -32,7 +33,9 @@ def test_tables_and_docs_are_what_the_scores_render_to():
     assert outdated_files() == []
 
 
-@pytest.mark.parametrize("name", [*STUDIES, "image-features", "many-labels", "standard"])
+@pytest.mark.parametrize(
+    "name", [*STUDIES, "image-features", "many-labels", "standard", "missing-labels"]
+)
 def test_the_reference_is_a_whole_run_of_todays_config(name):
     about = load_results(REFERENCE / name).about
     planned = [(s.dataset, s.method, s.setting, s.key, s.n_folds) for s in plan_of(name).series]
@@ -46,6 +49,21 @@ def test_the_second_editions_published_sets_are_those_of_todays_config():
     stored = [(s.dataset, s.method, s.key) for s in load_about(REFERENCE / "standard-2").series]
     planned = [(s.dataset, s.method, s.key) for s in plan_of("standard-2").series]
     assert stored == planned[: len(stored)] != []
+
+
+@pytest.mark.parametrize(
+    ("suffix", "tuning", "metric"),
+    [("", "", "ranking_average_precision"), ("-tuned", ";thresholds=tuned", "micro_f1")],
+)
+def test_a_sweeps_table_has_the_means_of_the_metric_that_can_move(suffix, tuning, metric):
+    results = load_results("missing-labels")
+    tables = {table.name: table for table in experiments_part(results).tables}
+    setting = f"unknown_labels=0.7{tuning}"
+    own = results.scores.query(
+        f"method == 'leml' and setting == {setting!r} and metric == {metric!r}"
+    )
+    (row,) = (r for r in tables[f"sweep-unknown-labels{suffix}"].rows if r[0].text == "LEML")
+    assert row[-1].text == f"{100 * own.groupby('dataset')['value'].mean().mean():.1f}"
 
 
 def test_no_published_method_depends_on_a_file_of_the_publishers():
