@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, pairwise
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, ClassVar
@@ -16,7 +16,6 @@ from sklearn.preprocessing import normalize
 from bimlc.models.arrays import Matrix
 from bimlc.models.base import TopLabelsClassifier, TrainingSet
 from bimlc.models.parameters import COUNT, POSITIVE, Rule
-from bimlc.models.rerank.search import filled_lists
 from bimlc.models.threads import n_threads
 from bimlc.models.top_labels import N_LISTED, TopLabels
 
@@ -60,16 +59,19 @@ class OmikujiClassifier(TopLabelsClassifier):
                 return omikuji.Model.train_on_data(str(path), settings, n_threads())
 
     def _top_labels(self, X: Matrix) -> TopLabels:
-        spare = np.arange(min(N_LISTED, self.n_labels_))
-        found: list[list[tuple[int, float]]] = [[]] * X.shape[0]
+        shape = X.shape[0], min(N_LISTED, self.n_labels_)
+        fillers = np.arange(shape[1])
+        labels, scores = np.tile(fillers, (shape[0], 1)), np.zeros(shape)
         if self.trees_ is not None:
             self.trees_.init_prediction_thread_pool(n_threads())
-            found = [self.trees_.predict(row, self.beam_size, len(spare)) for row in _unit_rows(X)]
-        labels, scores = np.reshape(list(chain(*found)), (-1, 2)).T
-        parts = scores, labels.astype(np.int32), np.cumsum([0, *map(len, found)])
-        # Its beam may reach fewer labels than a row lists.
-        labels, scores = filled_lists(sparse.csr_array(parts, (len(found), self.n_labels_)), spare)
-        return TopLabels.best_of(labels, scores.astype(np.float64) - 0.5)
+            for row, features in enumerate(_unit_rows(X)):
+                found, values = zip(
+                    *self.trees_.predict(features, self.beam_size, shape[1]), strict=True
+                )
+                # Its beam may reach fewer labels than a row lists.
+                labels[row] = np.r_[found, fillers[~np.isin(fillers, found)]][: shape[1]]
+                scores[row, : len(values)] = values
+        return TopLabels.best_of(labels, scores - 0.5)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
