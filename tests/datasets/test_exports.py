@@ -310,6 +310,16 @@ def test_a_record_that_says_no_to_some_labels_leaves_the_unlisted_unknown(tmp_pa
     assert read_dataset(source, "tags", empty_labels="absent").known is None
 
 
+@pytest.mark.parametrize("form", ["csv", "jsonl", "frame"])
+def test_a_records_names_in_another_case_are_merged_with_a_notice(tmp_path, form):
+    records = FLAGS.to_dict("records")
+    records[3] = {f" {name.title()}": answer for name, answer in records[3].items()}
+    del records[0]["idea"]
+    data = read_dataset(saved_as(form, CLEAN.assign(tags=records), tmp_path), "tags")
+    assert tags_of(data) == SETS
+    assert "'bug' and 'Bug'" in said(data)
+
+
 @pytest.mark.parametrize("form", ["csv", "parquet", "jsonl", "frame"])
 def test_records_that_only_ever_say_yes(tmp_path, form):
     chosen = [dict.fromkeys(tags, True) for tags in LISTS]
@@ -373,7 +383,7 @@ def test_a_total_of_labels_and_numbers(saved):
     frame = CLEAN.iloc[:, :2].join(FLAGS)
     for total in (frame.iloc[:, 1:].sum().to_dict(), {"text": "Mean", **FLAGS.mean().round(3)}):
         parts = [frame, pd.DataFrame([total], columns=frame.columns)]
-        for in_order in (parts, parts[::-1]):
+        for in_order in (parts, parts[::-1], [parts[1], *parts]):
             assert_clean(read_dataset(saved(pd.concat(in_order)), 3))
 
 

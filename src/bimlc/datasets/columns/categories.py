@@ -26,8 +26,24 @@ def list_categories(table: RawTable, column: int) -> list[str]:
     if merged:
         table.notices.append(case_notice(subject, merged))
     if column not in table.declared:
-        table.notices += lookalike_notices(subject, categories)
+        table.notices += _lookalike_notices(subject, categories)
     return categories
+
+
+def tag_names(
+    table: RawTable, column: int, tags: Iterable[str]
+) -> tuple[list[str], dict[str, int]]:
+    """The names, each as it is first spelled, and each spelling's place among them."""
+    subject = f"Column {table.names[column]!r}: tags"
+    groups = by_caseless(tags)
+    spellings = [groups[key] for key in sorted(groups)]
+    if table.declared.get(column) == "nominal":
+        spellings = [[name] for group in spellings for name in group]
+    elif merged := [group for group in spellings if len(group) > 1]:
+        table.notices.append(case_notice(subject, merged))
+    names = [group[0] for group in spellings]
+    table.notices += _lookalike_notices(subject, names)
+    return names, {name: position for position, group in enumerate(spellings) for name in group}
 
 
 def one_hot(table: RawTable, column: int, categories: list[str]) -> np.ndarray:
@@ -58,7 +74,7 @@ def case_notice(subject: str, merged: list[list[str]]) -> str:
     )
 
 
-def lookalike_notices(subject: str, names: list[str]) -> list[str]:
+def _lookalike_notices(subject: str, names: list[str]) -> list[str]:
     """For names that differ only in brackets, a last "." or ".0", or the width of letters."""
     groups: dict[str, list[str]] = {}
     for name in names:

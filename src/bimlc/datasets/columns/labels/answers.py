@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bimlc.datasets.columns.categories import by_caseless
+from bimlc.datasets.columns.categories import tag_names
 from bimlc.datasets.columns.labels.flags import Mark, mark_of
 from bimlc.datasets.columns.labels.notations import Tag, is_gap
 from bimlc.datasets.columns.labels.style import LabelStyle
@@ -18,21 +18,21 @@ _ANSWERS = ["0", "1", "", "?"]
 
 def as_columns(
     table: RawTable,
-    codes: np.ndarray,
+    column: int,
     cells: list[list[Tag]],
     is_marked: np.ndarray,
     style: LabelStyle,
 ) -> RawTable | None:
-    """None if the cells are lists of tags. `codes` gives each row's cell."""
+    """None if the cells are lists of tags. There is a cell for each of the column's texts."""
+    codes = table.coded(column)[0]
     filled = [tags for tags in cells if len(tags) > 1 or (tags and not is_gap(tags[0].name))]
     if _are_vectors(filled, style):
         names = [str(place) for place in range(len(filled[0]))]
         levels, answers = _by_place(cells, len(names), is_marked)
     elif _are_records_with_gaps(filled, len(filled) < len(np.unique(codes)), style):
-        spellings = by_caseless(tag.name for tags in filled for tag in tags)
-        names = [spellings[key][0] for key in sorted(spellings)]
+        names, places = tag_names(table, column, (tag.name for tags in filled for tag in tags))
         check_label_cells(len(codes), len(names), table.origin)
-        levels, answers = _ANSWERS, _by_name(cells, names, is_marked)
+        levels, answers = _ANSWERS, _by_name(cells, places, is_marked)
     else:
         return None
     return replace(
@@ -81,12 +81,11 @@ def _are_records_with_gaps(
     return can_say_no and style.empty_labels != "absent" and (len(listed) > 1 or has_empty_cells)
 
 
-def _by_name(records: list[list[Tag]], names: list[str], is_marked: np.ndarray) -> np.ndarray:
-    places = {caseless(name): place for place, name in enumerate(names)}
-    answers = np.full((len(records), len(names)), _ANSWERS.index(""), np.int8)
+def _by_name(records: list[list[Tag]], places: dict[str, int], is_marked: np.ndarray) -> np.ndarray:
+    answers = np.full((len(records), max(places.values()) + 1), _ANSWERS.index(""), np.int8)
     for row, tags in zip(answers, records, strict=True):
         for tag in tags:
             if tag.weight is not None:
-                row[places[caseless(tag.name)]] = tag.weight
+                row[places[tag.name]] = tag.weight
     answers[is_marked] = _ANSWERS.index("?")
     return answers

@@ -1,12 +1,13 @@
 """Read one column of tags as labels, and say what was assumed on the way."""
 
 import re
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from bimlc.datasets.columns.categories import by_caseless, case_notice, lookalike_notices
+from bimlc.datasets.columns.categories import tag_names
 from bimlc.datasets.columns.labels.answers import as_columns
 from bimlc.datasets.columns.labels.doubts import combination_notices, fragment_notices
 from bimlc.datasets.columns.labels.flags import Mark, mark_of, read_flags
@@ -47,7 +48,7 @@ def read_tags(table: RawTable, column: int, style: LabelStyle) -> SparseLabels:
     is_marked = np.array([marks_unknown(text, style) for text in texts])
     is_marked[-1] |= table.gaps_are_unknown and not texts[-1]
     found = split_cells(table, column, style, _separator(table, column, style))
-    if columns := as_columns(table, codes, found, is_marked, style):
+    if columns := as_columns(table, column, found, is_marked, style):
         return read_flags(columns, style)
     tags = TagColumn(table, column, style, texts, found)
     for rule in RULES:
@@ -55,7 +56,7 @@ def read_tags(table: RawTable, column: int, style: LabelStyle) -> SparseLabels:
 
     subject = f"Column {table.names[column]!r}"
     name_lists = [[tag.name for tag in own] for own in tags.lists]
-    names, positions = _label_names(table, column, name_lists)
+    names, positions = tag_names(table, column, chain(*name_lists))
     patterns = [sorted({positions[name] for name in listed}) for listed in name_lists]
     if style.tag_separator is None and style.separator_seen is None:
         table.notices += combination_notices(subject, names, max(map(len, patterns)) > 1)
@@ -110,22 +111,6 @@ def marks_unknown(text: str, style: LabelStyle) -> bool:
     if style.unknown is not None and caseless(text) == caseless(style.unknown):
         return True
     return text.strip() == "?" or (style.empty_labels == "unknown" and _is_empty(text))
-
-
-def _label_names(
-    table: RawTable, column: int, name_lists: list[list[str]]
-) -> tuple[list[str], dict[str, int]]:
-    """The names, and each spelling's place among them."""
-    subject = f"Column {table.names[column]!r}: tags"
-    groups = by_caseless(name for names in name_lists for name in names)
-    spellings = [groups[key] for key in sorted(groups)]
-    if table.declared.get(column) == "nominal":
-        spellings = [[name] for group in spellings for name in group]
-    elif merged := [group for group in spellings if len(group) > 1]:
-        table.notices.append(case_notice(subject, merged))
-    names = [group[0] for group in spellings]
-    table.notices += lookalike_notices(subject, names)
-    return names, {name: position for position, group in enumerate(spellings) for name in group}
 
 
 def _matrix(patterns: list[list[int]], width: int) -> Any:

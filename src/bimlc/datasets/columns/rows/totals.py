@@ -18,21 +18,33 @@ _LAST_ROWS = 3  # a mean or a footnote may follow the total
 def total_rows(table: RawTable) -> list[int]:
     """With the footnotes below them. A row that shows only one sign of a total stays."""
     n_rows, doubtful = len(table.lines), []
-    places = [(row, slice(row)) for row in range(max(2, n_rows - _LAST_ROWS), n_rows)]
-    for row, others in places + [(0, slice(1, None))] * (n_rows > 2):
-        signs = _count_signs(table, row, others)
-        below = range(row + 1, n_rows) if row else []
+    for totals in _places(table):
+        others = slice(int(totals[0] == 0), totals[-1] or n_rows)
+        signs = min(_count_signs(table, row, others) for row in totals)
+        below = range(others.stop + 1, n_rows)
         if signs >= 2 and all(_is_footnote(table, one) for one in below):
-            lines = " and ".join(f"{table.unit} {line}" for line in table.lines[[row, *below]])
+            lines = " and ".join(f"{table.unit} {line}" for line in table.lines[[*totals, *below]])
             table.notices.append(f"Left out {lines}, as a total of the other rows.")
-            return [row, *below]
-        doubtful += [table.lines[row]] if signs else []
+            return [*totals, *below]
+        doubtful += [table.lines[totals[0]]] if signs else []
     if doubtful:
         table.notices.append(
             f"{table.unit.capitalize()} {doubtful[0]} may be a total of the other rows, but it is "
             "read as data. If it is a total, remove it."
         )
     return []
+
+
+def _places(table: RawTable) -> list[list[int]]:
+    """Where totals may stand: at both ends, at the bottom, or at the top."""
+    n_rows = len(table.lines)
+    lasts = range(max(2, n_rows - _LAST_ROWS), n_rows)
+    both = [
+        [0, last]
+        for last in lasts
+        if last > 2 and any(sign(table, 0, slice(1, last)) for sign in (_caption, _is_bare))
+    ]
+    return both + [[last] for last in lasts] + [[0]] * (n_rows > 2)
 
 
 def _count_signs(table: RawTable, row: int, others: slice) -> int:
