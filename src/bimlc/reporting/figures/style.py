@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import cycle
 from math import ceil
-from textwrap import fill
+from textwrap import fill, indent
 from typing import Any
 
 import matplotlib
@@ -19,6 +19,7 @@ _DASHES = ("-", "--", ":", "-.")
 COLUMN_INCHES = 3.15  # fits a column of a two-column article
 PAGE_INCHES = 6.5
 _LETTERS_AN_INCH = 16.6
+_LEGEND_LETTERS = 21  # in a line, so that two columns fit
 _USUAL_LEGEND_LINES, _LEGEND_LINE_INCHES = 3, 0.2  # a figure grows for each further line
 _STYLE: Any = {
     "font.size": 7.5,
@@ -61,15 +62,16 @@ def along(inches: float, text: str) -> str:
 
 def legend_above(figure: Figure, axes: Any) -> None:
     handles, labels = axes.get_legend_handles_labels()
-    n_columns = max(1, min(len(labels), 52 // (max(map(len, labels), default=0) + 5)))
+    lines = [line for label in labels for line in label.splitlines()]
+    n_columns = max(1, min(len(labels), 54 // (max(map(len, lines), default=0) + 5)))
     figure.legend(handles, labels, loc="outside upper center", ncols=n_columns, columnspacing=1)
-    n_more_lines = max(ceil(len(labels) / n_columns) - _USUAL_LEGEND_LINES, 0)
+    n_more_lines = max(ceil(len(lines) / n_columns) - _USUAL_LEGEND_LINES, 0)
     figure.set_figheight(figure.get_figheight() + n_more_lines * _LEGEND_LINE_INCHES)
 
 
 def legend_label(name: str) -> str:
-    """matplotlib hides a label that starts with an underscore."""
-    return f" {shortened(name)}"
+    """Indented, since matplotlib hides a label that starts with an underscore."""
+    return indent(fill(shortened(name, 2 * _LEGEND_LETTERS), _LEGEND_LETTERS), " ")
 
 
 def plain_log_axis(axis: Any) -> None:

@@ -35,7 +35,7 @@ _AXIS_NAMES = {
 
 def curves(results: Results, sweep: Sweep, methods: list[str], key: str, name: str) -> Plot:
     groups, metric = _groups(results), results.ranked_by
-    figure, all_axes = _grid(groups, panel_inches=1.15)
+    figure, all_axes = _grid(groups, panel_inches=max(1.15, 0.15 * len(methods)))
     values, settings = sweep.settings[key], [setting for setting, _ in sweep.points()]
     # Rates lie where they are on a number line. Other values are evenly spaced, as a grid's are.
     places = values if key in _AXIS_NAMES else range(len(values))
@@ -49,8 +49,10 @@ def curves(results: Results, sweep: Sweep, methods: list[str], key: str, name: s
             axes.fill_between(places, *band, color=look["color"], alpha=0.12, lw=0)
         _set_ticks(axes, places, values, crowded_from=16 if len(groups) > 1 else 36)
     figure.supxlabel(along(COLUMN_INCHES, _AXIS_NAMES.get(key, key)), size="medium")
-    figure.supylabel(along(figure.get_figheight(), metric_title(metric)), size="medium")
+    height = figure.get_figheight()
     legend_above(figure, all_axes[0])
+    middle = height / 2 / figure.get_figheight()  # of the panels, below a long legend
+    figure.supylabel(along(height, metric_title(metric)), y=middle, size="medium")
     caption = "Means over the folds, with a band of one standard deviation."
     if len(results.datasets) > _MOST_PANELS:
         caption = "Means over the folds and the data sets."
