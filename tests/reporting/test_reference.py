@@ -8,6 +8,7 @@ import pytest
 from gate import SUPERSEDED
 from pages import outdated_files
 from publish import _as_reference, _joined
+from scipy.stats import wilcoxon
 from sklearn.metrics import confusion_matrix
 from support import ROOT, compile_latex, plan_of
 
@@ -63,7 +64,21 @@ def test_a_sweeps_table_has_the_means_of_the_metric_that_can_move(suffix, tuning
         f"method == 'leml' and setting == {setting!r} and metric == {metric!r}"
     )
     (row,) = (r for r in tables[f"sweep-unknown-labels{suffix}"].rows if r[0].text == "LEML")
-    assert row[-1].text == f"{100 * own.groupby('dataset')['value'].mean().mean():.1f}"
+    assert row[-1].text.split()[0] == f"{100 * own.groupby('dataset')['value'].mean().mean():.1f}"
+
+
+@pytest.mark.parametrize("own", ["bidirectional-plus", "frequency"])
+def test_a_sweeps_table_marks_what_wilcoxons_test_finds(own):
+    results = load_results("missing-labels").with_study(compare_to=own)
+    means = results.table(setting="unknown_labels=0.7").dropna()
+    gaps = means.drop(columns=own).sub(means[own], axis=0)
+    p_values = gaps.apply(lambda gap: wilcoxon(gap).pvalue).sort_values()
+    differ = (
+        p_values * p_values.rank(method="max", ascending=False)
+    ).cummax() < 0.05  # Holm's steps
+    expected = {m: "▲" if gaps[m].median() > 0 else "▼" for m in p_values.index[differ]}
+    rows = zip(means, experiments_part(results).tables[0].rows, strict=True)
+    assert {m: row[-1].text[-1] for m, row in rows if " " in row[-1].text} == expected != {}
 
 
 def test_no_published_method_depends_on_a_file_of_the_publishers():

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from math import isnan
 
+from bimlc.evaluation.statistics import LEVEL
 from bimlc.files import slug
 from bimlc.names import DEFAULT_METRIC
 from bimlc.reporting.document import Entry, Manuscript, Part, Row, Table, TableBlock
 from bimlc.reporting.entries import best_of, name_entry, score_entries, splits_phrase
 from bimlc.reporting.figures.sweeps import ablation_plot, curves, heat_maps, spelled
+from bimlc.reporting.over_datasets import least_p_value, marks_over_datasets
 from bimlc.reporting.significance import BETTER, WORSE, column_marks, named_test
 from bimlc.reporting.wording import metric_title, setting_phrase
 from bimlc.studies.config.sections import Sweep
@@ -84,15 +86,17 @@ def _experiment(
 def _means_table(
     results: Results, sweep: Sweep, methods: list[str], key: str, name: str, tuning: str
 ) -> Table:
-    metric = results.ranked_by
+    metric, own = results.ranked_by, results.study.compare_to
+    is_tested = own in methods and 0 < least_p_value(results, len(methods) - 1) < LEVEL
 
     def column(setting: str) -> list[Entry]:
         means = results.means(methods, metric.name, setting).mean(axis=0).tolist()
+        marks = marks_over_datasets(results, setting, methods) if is_tested else {}
         return [
             Entry("incomplete", "muted")
             if isnan(mean)
-            else Entry(metric.text(mean), "best" * is_best)
-            for mean, is_best in zip(means, best_of(means, metric), strict=True)
+            else Entry(f"{metric.text(mean)} {marks.get(method, '')}".strip(), "best" * is_best)
+            for method, mean, is_best in zip(methods, means, best_of(means, metric), strict=True)
         ]
 
     names = [name_entry(results, method) for method in methods]
@@ -100,6 +104,12 @@ def _means_table(
     rows: list[Row] = list(map(list, zip(names, *columns, strict=True)))
     title = f"{metric_title(metric, tuning)}, against {key}"
     caption = f"Means over the folds and the {len(results.datasets)} data sets."
+    if own and is_tested:
+        caption += (
+            f" {BETTER}/{WORSE}: significantly better or worse than {results.label(own)} "
+            "(Wilcoxon's test over the data sets at the 5 % level, with Holm's correction within "
+            "a column)."
+        )
     header = ["Method", *map(spelled, sweep.settings[key])]
     return Table(name, title, header, rows, caption, headline=True)
 

@@ -4,10 +4,18 @@ from itertools import combinations
 
 import numpy as np
 
-from bimlc.evaluation.statistics import LEVEL, are_tied, friedman_p_value, holm, signed_rank_p_value
+from bimlc.evaluation.statistics import (
+    LEVEL,
+    are_tied,
+    friedman_p_value,
+    holm,
+    ranks,
+    signed_rank_p_value,
+)
 from bimlc.reporting.document import Entry, Part, Row, Table
 from bimlc.reporting.figures.diagrams import diagrams
 from bimlc.reporting.ranks import method_ranks, ranking
+from bimlc.reporting.significance import BETTER, WORSE
 from bimlc.reporting.wording import setting_phrase
 from bimlc.studies.results.results import Results
 
@@ -19,7 +27,7 @@ _FEWEST_DATASETS = 3
 def over_datasets(results: Results, setting: str) -> Part:
     """Mean ranks by every metric with Friedman's test, and the pairs by the main metric."""
     ranked = {metric: method_ranks(results, metric, setting) for metric in results.study.metrics}
-    ranked = {metric: ranks for metric, ranks in ranked.items() if len(ranks) >= _FEWEST_DATASETS}
+    ranked = {metric: rows for metric, rows in ranked.items() if len(rows) >= _FEWEST_DATASETS}
     if results.study.rank_by not in ranked or len(results.methods(setting)) < 2:
         return Part()
     pairs = pair_p_values(results, setting)
@@ -40,14 +48,27 @@ def leads(results: Results, pair: MethodPair, setting: str) -> dict[str, float]:
     return {dataset: gap for dataset, gap in gaps if not np.isnan(gap)}
 
 
-def pair_p_values(results: Results, setting: str) -> dict[MethodPair, float]:
+def pair_p_values(
+    results: Results, setting: str, methods: list[str] | None = None
+) -> dict[MethodPair, float]:
     """Wilcoxon's test with Holm's correction: against `compare_to`, or else of all pairs."""
-    methods, own = results.methods(setting), results.study.compare_to
+    methods, own = methods or results.methods(setting), results.study.compare_to
     pairs = list(combinations(methods, 2))
     if own in methods:
         pairs = [(own, method) for method in methods if method != own]
     found = (np.array([*leads(results, pair, setting).values()]) for pair in pairs)
     return dict(zip(pairs, holm(list(map(signed_rank_p_value, found))), strict=True))
+
+
+def marks_over_datasets(results: Results, setting: str, methods: list[str]) -> dict[str, str]:
+    """For those methods that differ from `compare_to`, whether they are better or worse."""
+    marks = {}
+    for pair, p_value in pair_p_values(results, setting, methods).items():
+        if p_value < LEVEL:
+            gaps = np.array([gap for gap in leads(results, pair, setting).values() if gap])
+            (by_size,) = ranks(-np.abs([gaps]))
+            marks[pair[1]] = WORSE if np.sign(gaps) @ by_size > 0 else BETTER
+    return marks
 
 
 def least_p_value(results: Results, n_pairs: int) -> float:
@@ -56,7 +77,7 @@ def least_p_value(results: Results, n_pairs: int) -> float:
 
 
 def _rank_table(results: Results, setting: str, ranked: dict[str, np.ndarray]) -> Table:
-    methods, means = results.methods(setting), [ranks.mean(axis=0) for ranks in ranked.values()]
+    methods, means = results.methods(setting), [one.mean(axis=0) for one in ranked.values()]
     rows: list[Row] = []
     for method, _ in ranking(results, setting):
         j = methods.index(method)
