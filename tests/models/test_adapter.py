@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.ensemble import ExtraTreesRegressor, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.naive_bayes import GaussianNB
@@ -58,6 +58,17 @@ def test_constant_labels_rank_outside_all_margins(estimator):
     scores = Adapter(estimator).fit(X[:150], Y[:150]).decision_function(X[150:])
     assert (scores.argmin(axis=1) == 0).all()
     assert (scores.argmax(axis=1) == Y.shape[1] - 1).all()
+
+
+@pytest.mark.filterwarnings("error::sklearn.exceptions.DataConversionWarning")
+@pytest.mark.parametrize(
+    "estimator", [*FORESTS, KNeighborsClassifier()], ids=lambda e: type(e).__name__
+)
+def test_a_single_label_is_learned_as_a_vector_is_and_without_a_warning(estimator):
+    X, Y = learnable(200)
+    predicted = Adapter(estimator).fit(X[:150], Y[:150, :1]).predict(X[150:])
+    expected = clone(estimator).fit(X[:150], Y[:150, 0]).predict(X[150:]) > 0.5
+    assert (predicted[:, 0] == expected).all()
 
 
 class Halves(BaseEstimator):

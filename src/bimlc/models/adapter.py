@@ -1,5 +1,6 @@
 """Give any scikit-learn or scikit-multilearn estimator the interface of ours."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -56,7 +57,9 @@ class Adapter(BaseEstimator):
             cells |= {"Y_val": labels.Y, "known_val": None if known is None else labels.known}
         given |= {name: part[:, self.varying_] for name, part in cells.items() if part is not None}
         if self.varying_.any():
-            self.estimator_.fit(self._features(X), Y[:, self.varying_], **given)
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "A column-vector y")  # a single label is a column
+                self.estimator_.fit(self._features(X), Y[:, self.varying_], **given)
         self.reach_ = Adapter.reach_
         if hasattr(self.estimator_, "decision_function") and not self.varying_.all():
             # Margins have no bound, and a label that was never seen must not outrank the others.
