@@ -41,16 +41,12 @@ def expected_ranking(means, sign, digits):
         wins = (ranks[m] == ranks.min(axis=1)).sum()
         interval = "–".join(map(str, dict.fromkeys(ends)))
         score = f"{100 * means[m].mean():.{digits}f}"
-        rows.append([str(places[m]), m, interval, ranks[m].mean(), score, str(wins)])
+        rows.append([str(places[m]), m, interval, f"{ranks[m].mean():.2f}", score, str(wins)])
     return rows
 
 
 def assert_ranking(page, expected):
-    shown = cells(page)
-    assert [row[:3] + row[4:6] for row in shown] == [row[:3] + row[4:] for row in expected]
-    assert [float(row[3]) for row in shown] == pytest.approx(
-        [row[3] for row in expected], abs=0.0051
-    )
+    assert [row[:6] for row in cells(page)] == expected
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,15 @@ const TABLES = {ranking: rankingTable, datasets: datasetTable, pair: pairTable};
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const pText = p => p < 0.001 ? p.toExponential(1) : p.toPrecision(2);
 
+// As Python rounds in the report: 1.625 goes to the even digit, where toFixed gives 1.63.
+function fixedText(value, decimals) {
+  const isHalfway = Math.abs(value * 2 ** (decimals + 1)) % 2 === 1;
+  const even = 2 * Math.round(value * 10 ** decimals / 2) / 10 ** decimals;
+  return (isHalfway ? even : value).toFixed(decimals);
+}
+
 function scoreText(value, {scale, decimals}) {
-  return decimals === null ? String(+value.toPrecision(4)) : (scale * value).toFixed(decimals);
+  return decimals === null ? String(+value.toPrecision(4)) : fixedText(scale * value, decimals);
 }
 
 const numberCell = (value, text = String(value)) => ({text, value});
@@ -51,7 +58,7 @@ function rankingTable(view) {
       numberCell(line.place),
       methodCell(line.method),
       {text: [...new Set(placeInterval(merits, line.index, line.place))].join("–")},
-      numberCell(line.rank, line.rank.toFixed(2)),
+      numberCell(line.rank, fixedText(line.rank, 2)),
       line.score === null ? numberCell(null, "incomplete") : numberCell(metric.scale * line.score, scoreText(line.score, metric)),
       numberCell(line.wins),
       numberCell(line.seconds, line.seconds?.toFixed(1) ?? ""),
@@ -72,7 +79,7 @@ function datasetTable(view) {
     ],
     rows: view.sets.map(({data, ...set}) => ({cells: [
       datasetCell(data), {text: data.domain}, numberCell(data.rows), numberCell(data.labels),
-      data.twins === null ? {text: ""} : numberCell(100 * data.twins, (100 * data.twins).toFixed(1)),
+      data.twins === null ? {text: ""} : numberCell(100 * data.twins, fixedText(100 * data.twins, 1)),
       ...lines.map(({index}) => scoreCell(set, index, metric, set.isBest[index])),
     ]})),
   };
