@@ -22,6 +22,8 @@ from bimlc.studies.store.store import Store
 
 
 def publish(study: str, only_changed: bool, first: int | None) -> None:
+    if first is not None:
+        _require_no_loss(study, first)
     (plan,) = plans_for(Request(study, settings=_part_of(study, first), reference=only_changed))
     if lacking := set(load_config({}).studies[study].all_methods) - plan.methods.keys():
         raise UserError(
@@ -75,6 +77,15 @@ def _joined(published: Results, new: Results, whole: Plan) -> Results:
 
     frames = joined(published.scores, new.scores), joined(published.fits, new.fits)
     return Results(old.model_copy(update=changes), *frames)
+
+
+def _require_no_loss(name: str, first: int) -> None:
+    folder = REFERENCE / name
+    if first < (least := len(load_about(folder).datasets) if folder.exists() else 1):
+        raise UserError(
+            f"--first must be at least {least}, or published data sets would be lost. To start "
+            f"{name} anew, delete its folder in results/reference."
+        )
 
 
 def _part_of(name: str, first: int | None) -> Settings:

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from gate import SUPERSEDED
 from pages import outdated_files
-from publish import _as_reference, _joined
+from publish import _as_reference, _joined, publish
 from scipy.stats import wilcoxon
 from sklearn.metrics import confusion_matrix
 from support import ROOT, compile_latex, plan_of
@@ -195,3 +195,8 @@ def test_adding_a_method_leaves_the_other_scores_as_they_are():
         assert joined.about.model_dump() == whole.about.model_dump()
     with pytest.raises(UserError, match="also differ in br"):
         _joined(part(lambda name: name != "br"), part(lambda name: name == "lift"), plan)
+
+
+def test_a_part_cannot_replace_a_larger_one():
+    with pytest.raises(UserError, match="--first must be at least 40, or published"):
+        publish("standard", only_changed=True, first=39)
