@@ -100,6 +100,20 @@ def test_its_tests_are_scipys(page, tmp_path):
     )
 
 
+def test_it_rounds_as_python_does_in_the_report(page, tmp_path):
+    open_board(page, results(crowd(2), 1), tmp_path)
+    halves, near_halves = np.arange(-80, 400) / 64, np.arange(5, 3000, 10) / 1000
+    values = [*halves.tolist(), *near_halves.tolist(), 12345.0, 12355.0, 1e-9]
+    for digits in (1, 2, 4):
+        fixed, significant = (
+            page.evaluate(f"values => values.map(value => {spell}(value, {digits}))", values)
+            for spell in ("fixedText", "significantText")
+        )
+        assert fixed == [f"{value:.{digits}f}" for value in values]
+        assert list(map(float, significant)) == [float(f"{value:.{digits}g}") for value in values]
+    assert page.evaluate("pText(0.0625)") == "0.062"
+
+
 def test_tied_methods_share_a_place(page, tmp_path):
     study = results({"mine": 0.7, "a": 0.6, "b": 0.6, "c": 0.5}, 10, noise=0)
     open_board(page, study, tmp_path)

@@ -58,7 +58,8 @@ def collapse_part(results: Results) -> Part:
         ["Data set", "Method", "Selected by", "Fold", "In validation", "Refitted"],
         rows,
         "Labels predicted for a row, on average. The selected parameters may not suit the larger "
-        "training set, and the score may understate the method.",
+        "training set, and then the score understates the method. Where many methods drop in one "
+        "fold, its test rows are more likely the cause, as when it holds a large group of twins.",
         text_columns=3,
     )
     places = dict.fromkeys(f"{results.label(m)} on {d}" for d, m, *_ in results.collapsed)

@@ -3,17 +3,16 @@
 const TABLES = {ranking: rankingTable, datasets: datasetTable, pair: pairTable};
 
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-const pText = p => p < 0.001 ? p.toExponential(1) : p.toPrecision(2);
 
-// As Python rounds in the report: 1.625 goes to the even digit, where toFixed gives 1.63.
-function fixedText(value, decimals) {
-  const isHalfway = Math.abs(value * 2 ** (decimals + 1)) % 2 === 1;
-  const even = 2 * Math.round(value * 10 ** decimals / 2) / 10 ** decimals;
-  return (isHalfway ? even : value).toFixed(decimals);
-}
+// As Python rounds in the report: the exact value, and a half such as 1.625 to the even digit.
+const rounded = (value, digits) =>
+  new Intl.NumberFormat("en", {...digits, roundingMode: "halfEven", useGrouping: false}).format(value.toPrecision(100));
+const fixedText = (value, decimals) => rounded(value, {minimumFractionDigits: decimals, maximumFractionDigits: decimals});
+const significantText = (value, digits) => String(+rounded(value, {maximumSignificantDigits: digits}));
+const pText = p => p < 0.001 ? p.toExponential(1) : significantText(p, 2);
 
 function scoreText(value, {scale, decimals}) {
-  return decimals === null ? String(+value.toPrecision(4)) : fixedText(scale * value, decimals);
+  return decimals === null ? significantText(value, 4) : fixedText(scale * value, decimals);
 }
 
 const numberCell = (value, text = String(value)) => ({text, value});
@@ -61,7 +60,7 @@ function rankingTable(view) {
       numberCell(line.rank, fixedText(line.rank, 2)),
       line.score === null ? numberCell(null, "incomplete") : numberCell(metric.scale * line.score, scoreText(line.score, metric)),
       numberCell(line.wins),
-      numberCell(line.seconds, line.seconds?.toFixed(1) ?? ""),
+      numberCell(line.seconds, line.seconds === null ? "" : fixedText(line.seconds, 1)),
     ]})),
   };
 }
@@ -109,7 +108,7 @@ function pairTable(view) {
 // A small lead gets the digits that show it.
 function leadText(lead, metric) {
   const size = scoreText(Math.abs(lead), metric);
-  return !lead ? "0" : (lead > 0 ? "+" : "−") + (+size ? size : (metric.scale * Math.abs(lead)).toPrecision(1));
+  return !lead ? "0" : (lead > 0 ? "+" : "−") + (+size ? size : significantText(metric.scale * Math.abs(lead), 1));
 }
 
 function tallyOf({first, second}, leads) {
