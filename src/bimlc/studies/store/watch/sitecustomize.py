@@ -4,7 +4,6 @@ A fit puts this folder on PYTHONPATH, so that any Python that the method starts 
 first. Hence its name, and its use of the standard library alone.
 """
 
-# ruff: noqa: PTH
 import json
 import os
 import sys
