@@ -622,6 +622,8 @@ methods:
       - {num_leaves: 4, extra_trees: true}
       - {num_leaves: 31, extra_trees: false}
       - {num_leaves: 127, extra_trees: true}
+    per_dataset:
+      goemotions: {params: {max_bin: 7}}  # on n-grams, as good as 63 bins in half the time
 
   chain-ensemble:
     label: Chain ensemble

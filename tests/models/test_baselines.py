@@ -130,12 +130,14 @@ def undrawn(monkeypatch):
     return boosted_trees._SETTINGS
 
 
+@pytest.mark.parametrize("max_bin", [63, 7])
 @pytest.mark.parametrize("container", [np.array, sparse.csr_matrix])
-def test_sharing_lightgbms_bins_and_copying_its_trees_change_no_score(undrawn, container):
+def test_sharing_lightgbms_bins_and_copying_its_trees_change_no_score(undrawn, container, max_bin):
     X, Y = learnable(200, density=0.1 if container is sparse.csr_matrix else 1)
     X = container(X)
-    scores = boosted_trees.BoostedTreesClassifier(n_estimators=10).fit(X, Y).decision_function(X)
-    alone = LGBMClassifier(n_estimators=10, num_leaves=15, **undrawn)
+    model = boosted_trees.BoostedTreesClassifier(n_estimators=10, max_bin=max_bin)
+    scores = model.fit(X, Y).decision_function(X)
+    alone = LGBMClassifier(n_estimators=10, num_leaves=15, max_bin=max_bin, **undrawn)
     expected = [clone(alone).fit(X, y).predict(X, raw_score=True) for y in Y.T]
     np.testing.assert_allclose(scores.T, expected)
 

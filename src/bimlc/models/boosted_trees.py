@@ -24,7 +24,6 @@ except ModuleNotFoundError as error:
 
 _SETTINGS = {
     "objective": "binary",
-    "max_bin": 63,
     "min_data_in_leaf": 3,
     "min_sum_hessian_in_leaf": 0.01,
     "lambda_l2": 1,  # without it, a rare label's leaves get huge values
@@ -137,6 +136,7 @@ class BoostedTreesClassifier(MultiLabelClassifier):
         "num_leaves": COUNT,
         "n_estimators": COUNT,
         "learning_rate": POSITIVE,
+        "max_bin": Rule("a whole number from 2 up", lambda v: COUNT.accepts(v) and v >= 2),
         "extra_trees": FLAG,
         "patience": COUNT.or_none(),
         "quick": FLAG,
@@ -144,6 +144,7 @@ class BoostedTreesClassifier(MultiLabelClassifier):
     takes_known = True
     extra_trees = quick = False  # older saved models have no others
     patience: int | None = None
+    max_bin = 63
 
     def __init__(
         self,
@@ -151,6 +152,7 @@ class BoostedTreesClassifier(MultiLabelClassifier):
         *,
         n_estimators: int = 100,
         learning_rate: float = 0.1,
+        max_bin: int = 63,
         extra_trees: bool = False,
         patience: int | None = None,
         quick: bool = False,
@@ -159,6 +161,7 @@ class BoostedTreesClassifier(MultiLabelClassifier):
         self.num_leaves = num_leaves
         self.n_estimators = n_estimators
         self.learning_rate = learning_rate
+        self.max_bin = max_bin
         self.extra_trees = extra_trees
         self.patience = patience
         self.quick = quick
@@ -169,6 +172,7 @@ class BoostedTreesClassifier(MultiLabelClassifier):
         settings = _SETTINGS | {
             "num_leaves": self.num_leaves,
             "learning_rate": self.learning_rate,
+            "max_bin": self.max_bin,
             "extra_trees": self.extra_trees,
             "feature_fraction" if by_tree else "feature_fraction_bynode": _FEATURE_SHARE,
             "seed": draw_seed(self.random_state),
