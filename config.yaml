@@ -229,6 +229,12 @@ studies:
     extends: standard
     title: The standard benchmark, second edition
     edition: 2
+    datasets: [flags, chd-49, foodtruck, virus-go, emotions, water-quality, birds, plant-pseaac,
+               scene, yeast, genbase, medical, image, gnegative-pseaac, plant-go, yelp, cal500,
+               human-go, ohsumed, enron, slashdot, yahoo-arts-5k, reuters-k500, langlog,
+               yahoo-business-5k, 20ng, tmc2007-500, yahoo-education-5k, yahoo-health-5k,
+               rcv1-s1-top944, mirflickr, stackex-chemistry, nlupp-banking, stackex-chess, bibtex,
+               corel16k-001, delicious, stackex-cs, corel5k, goemotions]
     methods: [bidirectional-plus, blend, random-forest, lightgbm, chain-ensemble, lift, network, br,
               logistic, ml-knn, kernel-ridge, cplst, bidirectional, faie, leml, llsf, glocal, camel,
               frequency]
