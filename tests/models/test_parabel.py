@@ -17,7 +17,11 @@ def test_its_defaults_are_omikujis():
     assert ours.beam_size == omikuji.Model.predict.__defaults__[0]
 
 
-def test_it_scores_as_omikuji_does_on_a_file_of_scikit_learns(tmp_path):
+def test_it_scores_as_omikuji_does_on_a_file_of_scikit_learns(tmp_path, monkeypatch):
+    # Its SVMs take the rows in a random order, so two fits agree only if they run to the optimum.
+    exact = omikuji.Model.default_hyper_param()
+    exact.linear_eps, exact.linear_max_iter, exact.linear_weight_threshold = 1e-5, 1000, 0
+    monkeypatch.setattr(omikuji.Model, "default_hyper_param", lambda: exact)
     X, Y = tagged_rows(300, 30)  # too few labels for a tree, whose clusters would be random
     file = tmp_path / "rows.txt"
     dump_svmlight_file(X.toarray(), Y.toarray(), str(file), multilabel=True)
@@ -28,7 +32,7 @@ def test_it_scores_as_omikuji_does_on_a_file_of_scikit_learns(tmp_path):
         for label, score in trees.predict(features, top_k=30):
             expected[row, label] = score
     found = OmikujiClassifier().fit(X * 7, Y).decision_function(X[:20] * 3) + 0.5
-    np.testing.assert_allclose(found, expected, atol=0.05)
+    np.testing.assert_allclose(found, expected, atol=1e-3)
 
 
 def test_it_learns_many_labels_in_silence(capfd):
