@@ -188,7 +188,7 @@ studies:
 
   standard:
     title: The standard benchmark
-    edition: 1
+    edition: 2
     # Roughly the cheapest first.
     datasets: [flags, chd-49, foodtruck, virus-go, emotions, water-quality, birds, plant-pseaac,
                scene, yeast, genbase, medical, image, gnegative-pseaac, plant-go, yelp, cal500,
@@ -196,8 +196,9 @@ studies:
                yahoo-business-5k, 20ng, tmc2007-500, yahoo-education-5k, yahoo-health-5k,
                rcv1-s1-top944, mirflickr, stackex-chemistry, nlupp-banking, stackex-chess, bibtex,
                corel16k-001, stackex-cs, corel5k, delicious, goemotions]
-    methods: [bidirectional-plus, random-forest, lightgbm, chain-ensemble, lift, network, br,
-              logistic, ml-knn, kernel-ridge, cplst, bidirectional]
+    methods: [bidirectional-plus, blend, random-forest, lightgbm, chain-ensemble, lift, network, br,
+              logistic, ml-knn, kernel-ridge, cplst, bidirectional, faie, leml, llsf, glocal, camel,
+              frequency]
     compare_to: bidirectional-plus
     rank_by: ranking_average_precision
     metrics: [ranking_average_precision, micro_f1, macro_f1, hamming_loss, macro_precision,
@@ -209,15 +210,12 @@ studies:
     protocol:
       n_splits: 5
       one_split_above: 5000
-      search_seconds: 100
+      search_points: 8
+      one_split_points: 4
+      twins_together: true
       select_by: [ranking_average_precision]
       tune_thresholds: true
-    overrides:  # as they were when this edition ran
-      lightgbm: {grid: {learning_rate: [0.1, 0.03], num_leaves: [15, 4, 63]}}
-      chain-ensemble:
-        note: ten chains of logistic models, whose probabilities are averaged.
-        grid: {C: [30, 10, 100, 3, 300, 1, 1000, 0.3]}
-      lift: {grid: {ratio: [0.1, 0.3], C: [30, 3, 300]}}
+      keep_validation: true  # so that a run without the blend has the same cells
 
   standard-small:  # for a first look
     extends: standard
@@ -225,29 +223,8 @@ studies:
     datasets: [flags, chd-49, foodtruck, virus-go, emotions, water-quality, birds, plant-pseaac,
                scene, yeast, genbase, medical]
 
-  standard-2:  # only its first data sets are published
-    extends: standard
-    title: The standard benchmark, second edition
-    edition: 2
-    datasets: [flags, chd-49, foodtruck, virus-go, emotions, water-quality, birds, plant-pseaac,
-               scene, yeast, genbase, medical, image, gnegative-pseaac, plant-go, yelp, cal500,
-               human-go, ohsumed, enron, slashdot, yahoo-arts-5k, reuters-k500, langlog,
-               yahoo-business-5k, 20ng, tmc2007-500, yahoo-education-5k, yahoo-health-5k,
-               rcv1-s1-top944, mirflickr, stackex-chemistry, nlupp-banking, stackex-chess, bibtex,
-               corel16k-001, delicious, stackex-cs, corel5k, goemotions]
-    methods: [bidirectional-plus, blend, random-forest, lightgbm, chain-ensemble, lift, network, br,
-              logistic, ml-knn, kernel-ridge, cplst, bidirectional, faie, leml, llsf, glocal, camel,
-              frequency]
-    overrides: null
-    protocol:
-      search_seconds: null
-      search_points: 8
-      one_split_points: 4
-      twins_together: true
-      keep_validation: true  # so that a run without the blend has the same cells
-
   missing-labels:
-    extends: standard-2
+    extends: standard
     title: Learning from labels that are partly unknown
     edition: null
     datasets: [flags, chd-49, foodtruck, virus-go, emotions, water-quality, birds, plant-pseaac,

@@ -27,14 +27,10 @@ SLICES = {
     "replication": dict.fromkeys(_LARGE, 1) | {"yeast": 5, "genbase": 5},
     "label-space": {"yeast": 3},
     "extended": {"yeast": 1},
-    "standard": {"water-quality": 1},
-    "standard-2": {"water-quality": 1, "virus-go": 1},  # dense and sparse
+    "standard": {"water-quality": 1, "virus-go": 1},  # dense and sparse
 }
 # On its small test sets, one row moves a metric such as one-error past any tolerance.
-_ONLY_BY_THE_SELECTING_METRIC = ("standard", "standard-2")
-
-# The first edition of the standard benchmark has the scores of that method's earlier design.
-SUPERSEDED = {("standard", "bidirectional-plus")}
+_ONLY_BY_THE_SELECTING_METRIC = "standard"
 
 _MEAN_TOLERANCE = (0.45, 1.2)  # in percentage points, for a loss and for any other metric
 _OBJECTIVE_TOLERANCE = 5  # in % of the recorded one
@@ -53,10 +49,9 @@ def plan_refits(plan: Plan, reference: Results, n_splits: dict[str, int]) -> Ite
     recorded = reference.scores.merge(reference.fits[[*KEY, "params", "diagnostics"]], on=KEY)
     # A threshold can jump between near ties, which moves the metrics that it was not tuned for.
     recorded = recorded[~recorded["setting"].map(is_tuned) | recorded.eval("metric == selected_by")]
-    if plan.name in _ONLY_BY_THE_SELECTING_METRIC:
+    if plan.name == _ONLY_BY_THE_SELECTING_METRIC:
         recorded = recorded.query("metric == selected_by")
-    fitted = (series for series in plan.series if not series.members)  # a blend fits nothing
-    for series in (one for one in fitted if (plan.name, one.method) not in SUPERSEDED):
+    for series in (one for one in plan.series if not one.members):  # a blend fits nothing
         settings = [series.setting] + [with_tuning(series.setting)] * series.tune_thresholds
         for cell in series.cells[: n_splits.get(series.dataset, 0)]:
             place = [series.dataset, series.method, cell.fold]

@@ -19,7 +19,6 @@ from support import MIRROR, ROOT, blocks, latex_misfits
 
 from bimlc.datasets.catalogue import tib_sid
 from bimlc.datasets.catalogue.tar_files import files_in
-from bimlc.settings import merge
 from bimlc.studies.config.loading import load_config
 from bimlc.studies.results.results import load_results
 
@@ -120,12 +119,8 @@ def test_own_method(installed, tickets, public):
     for dataset in load_config({}).studies["standard-small"].datasets:
         public(dataset)
     Path("prototypes.py").write_text(*blocks("own-method.md", "python"))
-    settings, standard = yaml.safe_load(*blocks("own-method.md", "yaml")), "standard-small"
-    lent = load_config({}).studies[standard].methods[1:]  # the first would be fitted, for minutes
-    Path("mine.yaml").write_text(
-        yaml.safe_dump(merge(settings, {"studies": {standard: {"methods": lent}}}))
-    )
-    assert "of 12 by label-ranking" in " ".join(installed(*blocks("own-method.md", "sh")).split())
+    Path("mine.yaml").write_text(*blocks("own-method.md", "yaml"))
+    assert "of 20 by label-ranking" in " ".join(installed(*blocks("own-method.md", "sh")).split())
     assert {path.name for path in Path("results/jobs").glob("*/*")} == {"prototypes"}
     study = Path("results/standard-small")
     assert load_results(study).mean("yeast", "prototypes", "micro_f1") > 0.4
@@ -133,9 +128,9 @@ def test_own_method(installed, tickets, public):
     table = (study / "tables/ranking-average-precision.tex").read_text()
     assert "better or worse than Prototypes" in table
     assert r"$^\ddagger$" in table
-    assert "edition 1" in table
-    verified = installed(blocks("submit.md", "sh")[1].replace("standard", standard))
-    assert ") passes.\n- It follows edition 1, with 12 of its 40 data sets" in verified
+    assert "edition 2" in table
+    verified = installed(blocks("submit.md", "sh")[1].replace("standard", "standard-small"))
+    assert ") passes.\n- It follows edition 2, with 12 of its 40 data sets" in verified
     assert "prototypes was refitted on 3 of its 60 cells" in verified
 
     installed("bimlc fit tickets.csv --labels tags --impute --method prototypes --config mine.yaml")

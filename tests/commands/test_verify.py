@@ -28,6 +28,7 @@ from bimlc.studies.verifying.refits import obstacle
 
 STUDY = Path("results/entry")
 MINE = {"estimator": "entrant.py:Prototypes", "grid": {"margin": [0, 1, 1000]}}
+WIDE = {"mine": MINE | {"grid": {"margin": list(range(10))}}}  # more points than the budget
 MARKS_ITS_IMPORT = "\nopen('imported', 'w').close()\n"
 
 
@@ -90,7 +91,7 @@ def editing_cell(method="mine", fold=2):
 def test_it_passes_and_runs_a_strangers_code_only_when_asked():
     said = success()
     assert "passes, as far as it was checked" in said
-    assert "edition 1, with 1 of its 40 data sets and 2 of its 12 methods" in said
+    assert "edition 2, with 1 of its 40 data sets and 2 of its 19 methods" in said
     assert "600 scores follow from the predictions in 10 cells, and 300 borrowed" in said
     assert "cplst was refitted on 3 of its 5 cells. The most that a score moved is 0.000" in said
     assert "mine was not refitted, since that would run entrant.py:Prototypes" in said
@@ -212,10 +213,10 @@ def test_more_grid_points_than_the_study_states():
     assert "tried 4 grid points, where its grid and budget give 3" in failure()
 
 
-@pytest.mark.parametrize(("key", "value", "due"), [("seed", 1, 0), ("search_seconds", 900, 100)])
+@pytest.mark.parametrize(("key", "value", "due"), [("seed", 1, 0), ("search_points", 10, 8)])
 def test_other_splits_or_a_larger_budget_whether_stated_or_hidden(key, value, due):
-    submit(methods=["mine"], protocol={key: value})
-    assert f"The protocol is not that of edition 1: {key} is {value}, not {due}." in failure()
+    submit(WIDE, methods=["mine"], protocol={key: value})
+    assert f"The protocol is not that of edition 2: {key} is {value}, not {due}." in failure()
     with editing_study() as about:
         about["study"]["protocol"][key] = due
     said = failure()
@@ -227,9 +228,9 @@ def test_a_weakened_baseline_and_a_method_with_its_own_rules():
     weakened = {"cplst": {"grid": {"alpha": [1000]}}, "mine": MINE | {"label": "LightGBM"}}
     submit(weakened, sweeps=[{"methods": ["mine"], "first_splits": 2}], methods=["cplst"])
     assert failure().splitlines()[1:] == [
-        "- cplst is not defined or selected as in edition 1.",
-        "- mine has 2 of the 5 folds of edition 1.",
-        "- mine has the label of a baseline of edition 1, LightGBM.",
+        "- cplst is not defined or selected as in edition 2.",
+        "- mine has 2 of the 5 folds of edition 2.",
+        "- mine has the label of a baseline of edition 2, LightGBM.",
     ]
 
 
@@ -285,12 +286,17 @@ def test_what_cannot_be_verified_is_refused(place, message):
         main(["verify", str(place)])
 
 
-def test_a_budget_in_grid_points_and_a_blend_of_fewer_members():
-    second = {"extends": "standard-2", "from_reference": [], "methods": ["mine"]}
-    wide = {"mine": MINE | {"grid": {"margin": list(range(10))}}}
-    submit(wide, **second)
+def test_a_grid_that_the_budget_cuts_passes():
+    submit(WIDE, methods=["mine"])
     assert "passes.\n- It follows edition 2" in success("--run-code --refits 1")
-    submit(wide, **second, protocol={"search_points": 10})
-    assert "not that of edition 2: search_points is 10, not 8." in failure()
-    submit(wide, **second | {"methods": ["ml-knn", "cplst", "blend"]})
+
+
+def test_a_blend_of_fewer_members_is_not_the_editions():
+    submit(methods=["ml-knn", "cplst", "blend"])
     assert failure().splitlines()[1:] == ["- blend is not defined or selected as in edition 2."]
+
+
+def test_an_edition_that_is_not_shipped_is_refused():
+    with editing_study() as about:
+        about["study"]["edition"] = 99
+    assert "There is no edition '99'" in failure()

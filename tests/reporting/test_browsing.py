@@ -13,7 +13,7 @@ from browsing import (
     open_board,
     varied_study,
 )
-from made_up_results import crowd
+from made_up_results import crowd, results
 from playwright.sync_api import expect
 
 from bimlc.places import REFERENCE
@@ -87,10 +87,23 @@ def test_a_data_set_and_a_method_say_what_they_are(page):
     page.click("#close")
     page.get_by_role("link", name="Random forest").click()
     forest = facts(page)
-    assert forest["Grid"] == "6 points\nmax_features: sqrt, 0.3\nmin_samples_leaf: 2, 1, 5"
-    assert forest["Grid on delicious"].endswith("min_samples_leaf: 2, 5")
     assert ("Breiman" in forest["Paper"], forest["Notes"][:9]) == (True, "100 trees")
-    assert "on 25 of 40 data sets" in forest["Out of time"]
+    assert forest["Grid"].startswith("8 points of max_features, min_samples_leaf\nsqrt, 2\n0.3, 2")
+    assert forest["Grid on goemotions"].endswith("sqrt, 5\n0.03, 2")
+    assert "Out of time" not in forest
+
+
+def test_a_method_says_where_its_search_ran_out_of_time(page, tmp_path):
+    study = results(crowd(2), datasets=3)
+    cut = study.fits.eval("method == 'mine' and dataset == 'set 1' and fold == 2")
+    study.fits.loc[cut, "diagnostics"] = '{"predicted_labels": 1, "untried_points": 2}'
+    open_board(page, study, tmp_path, "method=mine")
+    assert facts(page)["Out of time"].endswith("on 1 of 3 data sets: set 1.")
+
+
+def test_without_a_budget_the_whole_grid_is_shown(page):
+    page.goto(f"{(REFERENCE / 'replication/leaderboard.html').as_uri()}#method=br")
+    assert facts(page)["Grid"] == "5 points\nC: 0.1, 1, 10, 50, 100"
 
 
 def test_a_swept_parameter_is_not_shown_as_searched(page):

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
-from gate import SUPERSEDED
 from pages import outdated_files
 from publish import _as_reference, _joined, publish
 from scipy.stats import wilcoxon
@@ -41,15 +40,8 @@ def test_the_reference_is_a_whole_run_of_todays_config(name):
     about = load_results(REFERENCE / name).about
     planned = [(s.dataset, s.method, s.setting, s.key, s.n_folds) for s in plan_of(name).series]
     stored = [(s.dataset, s.method, s.setting, s.key, s.n_folds) for s in about.series]
-    for series, record in zip(planned, stored, strict=True):
-        assert (series == record) != ((name, series[1]) in SUPERSEDED)
+    assert stored == planned
     assert (about.failures, about.borrowed, about.definitions) == ([], [], DEFINITIONS)
-
-
-def test_the_second_editions_published_sets_are_those_of_todays_config():
-    stored = [(s.dataset, s.method, s.key) for s in load_about(REFERENCE / "standard-2").series]
-    planned = [(s.dataset, s.method, s.key) for s in plan_of("standard-2").series]
-    assert stored == planned[: len(stored)] != []
 
 
 @pytest.mark.parametrize(
@@ -197,6 +189,7 @@ def test_adding_a_method_leaves_the_other_scores_as_they_are():
         _joined(part(lambda name: name != "br"), part(lambda name: name == "lift"), plan)
 
 
-def test_a_part_cannot_replace_a_larger_one():
+def test_a_part_cannot_replace_a_larger_one(monkeypatch):
+    monkeypatch.setattr("publish.plans_for", lambda _: pytest.fail("The study would have run."))
     with pytest.raises(UserError, match="--first must be at least 40, or published"):
         publish("standard", only_changed=True, first=39)

@@ -120,12 +120,10 @@ def test_a_blend_waits_for_its_members_and_is_made_again_when_one_is(folder):
 
 
 def test_members_are_fitted_and_not_borrowed():
-    plan = plan_of("s", {"studies": {"s": {"extends": "standard", "datasets": ["flags"]}}})
-    study = plan.study.model_copy(update={"from_reference": ["br", "lift", "network"]})
-    members = [series for series in plan.series if series.method in ("br", "lift")]
-    mean = replace(members[0], method="blend", members=members)
-    loans = find_loans(study, [*plan.series, mean], shows_tuned=True)
-    assert list(loans.lenders) == [("flags", "network", "")]
+    study = {"extends": "standard", "datasets": ["flags"], "from_reference": ["br", "frequency"]}
+    plan = plan_of("s", {"studies": {"s": study}})
+    loans = find_loans(plan.study, plan.series, shows_tuned=True)
+    assert list(loans.lenders) == [("flags", "frequency", "")]
     assert loans.refusals["br"] == "blend needs its predictions"
 
 

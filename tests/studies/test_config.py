@@ -149,12 +149,12 @@ def recipes(study, settings=None):
 
 
 def test_a_name_means_the_same_method_in_any_study_and_any_sweep():
-    names = load_config({}).studies["standard-2"].methods[2:]
+    names = load_config({}).studies["standard"].methods[2:]
     sweeps = [{"methods": names, "settings": {"hidden_labels": [0.0]}}]
     study = {"datasets": ["emotions"], "methods": names, "sweeps": sweeps}
     study["protocol"] = {"search_points": 8, "keep_validation": True}
-    settings = {"studies": {"s": study, "standard-2": {"datasets": ["flags"]}}}
-    own, standard = recipes("s", settings), recipes("standard-2", settings)
+    settings = {"studies": {"s": study, "standard": {"datasets": ["flags"]}}}
+    own, standard = recipes("s", settings), recipes("standard", settings)
     assert len(own) == 34
     for (name, _), recipe in own.items():
         assert recipe == standard[name, ""]

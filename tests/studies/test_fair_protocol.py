@@ -97,8 +97,8 @@ def test_twins_stay_on_one_side_of_every_split_but_a_published_one(tmp_path, pub
     assert seen[True] == (seen[False] if splits == "predefined" else 0)
 
 
-def test_the_second_edition_gives_every_grid_the_same_points_and_reads_no_clock():
-    plan = plan_of("standard-2")
+def test_the_standard_gives_every_grid_the_same_points_and_reads_no_clock():
+    plan = plan_of("standard")
     assert len(plan.series) == 40 * 19
     for series in plan.series:
         rows, features, labels = series.task.data.shape
@@ -111,12 +111,12 @@ def test_the_second_edition_gives_every_grid_the_same_points_and_reads_no_clock(
 
 
 def test_missing_labels_has_every_method_that_takes_a_mask_and_shares_its_whole_cells():
-    second, missing = (plan_of(name).series for name in ("standard-2", "missing-labels"))
-    recipes = {series.method: series.recipe for series in second if not series.members}
+    standard, missing = (plan_of(name).series for name in ("standard", "missing-labels"))
+    recipes = {series.method: series.recipe for series in standard if not series.members}
     able = {name for name, recipe in recipes.items() if takes_known(first_estimator(recipe, {}))}
     assert {series.method for series in missing} == able | {"random-forest", "camel"}
     assert not able & {"random-forest", "camel"}
-    keys = {series.key for series in second}
+    keys = {series.key for series in standard}
     for series in missing:
         is_whole = not series.recipe.unknown_labels and not series.dataset.startswith("tox")
         assert (series.key in keys) == is_whole

@@ -25,15 +25,22 @@ from bimlc.studies.config.sections import Study
 from bimlc.studies.planning.loans import find_loans
 
 
-def test_large_sets_get_one_split_and_every_method_the_same_time():
+def test_large_sets_get_one_split_and_a_published_one_is_kept():
     plan = plan_of("standard")
     rules = {task.data.name: task.rule for task in plan.tasks}
-    assert (len(rules), len(plan.series)) == (40, 40 * 12)
-    assert rules["corel5k"] == rules["flags"] == SplitRule()
-    assert rules["yelp"] == SplitRule("repeated", 1)
-    assert rules["tmc2007-500"] == SplitRule("predefined", 1, test_rows=(*range(21519, 28596),))
-    assert {series.n_folds * series.recipe.search_seconds for series in plan.series} == {100}
+    assert len(rules) == 40
+    folds = SplitRule(twins_together=True)
+    assert rules["corel5k"] == rules["flags"] == folds
+    assert rules["yelp"] == replace(folds, splitter="repeated", n_splits=1)
+    published = {"splitter": "predefined", "n_splits": 1, "test_rows": (*range(21519, 28596),)}
+    assert rules["tmc2007-500"] == replace(folds, **published)
     assert {s.key for s in plan_of("standard-small").series} < {s.key for s in plan.series}
+
+
+def test_a_budget_in_seconds_is_shared_by_the_folds():
+    study = {"datasets": ["flags"], "methods": ["br"], "protocol": {"search_seconds": 100}}
+    (series,) = plan_of("s", {"studies": {"s": study}}).series
+    assert (series.n_folds, series.recipe.search_seconds) == (5, 20)
 
 
 @pytest.mark.parametrize(("seconds", "tried"), [(1e-9, [-1, 1]), (1000, [-1, 1, 2, 3])])
@@ -78,11 +85,11 @@ def test_a_users_study_or_method_may_have_the_benchmarks_names():
     config = settle(Request(settings=own))
     assert config.default_studies == ["standard"]
     assert config.studies["standard"] == Study(**own["studies"]["standard"])
-    assert len(load_config(own).studies["standard-small"].all_methods) == 12
+    assert len(load_config(own).studies["standard-small"].all_methods) == 19
 
     forest = {"methods": {"random-forest": {"estimator": "sklearn.tree.DecisionTreeClassifier"}}}
     study = settle(Request("standard-small", settings=forest)).studies["standard-small"]
-    assert len(study.all_methods) == 12
+    assert len(study.all_methods) == 19
 
 
 def test_sets_of_one_split_cost_the_others_no_fold_and_are_named():
@@ -125,16 +132,21 @@ def test_results_name_their_edition_and_what_departs_from_it():
         assert standings(found)["marks"] == report.opening[-1:]
         return report.opening[-1]
 
-    assert said(splits_per_job=1).startswith("The protocol is that of edition 1 ")
-    assert said(seed=3).endswith("from edition 1 of bimlc's standard benchmark: seed is 3, not 0.")
+    assert said(splits_per_job=1).startswith("The protocol is that of edition 2 ")
+    assert said(seed=3).endswith("from edition 2 of bimlc's standard benchmark: seed is 3, not 0.")
     with pytest.raises(ConfigError, match="no edition '99'"):
         load_config({"studies": {"standard": {"edition": 99}}})
 
 
-@pytest.mark.parametrize(("edition", "n_lent"), [(1, 12), (None, 12), (99, 0)])
-def test_scores_are_lent_only_within_an_edition(edition, n_lent):
-    plan = plan_of("standard-small")
-    study = plan.study.model_copy(update={"edition": edition, "from_reference": ["br"]})
-    loans = find_loans(study, plan.series, shows_tuned=True)
-    assert len(loans.lenders) == n_lent
-    assert ("no results of edition 99" in loans.refusals.get("br", "")) == (not n_lent)
+@pytest.mark.parametrize(
+    ("protocol", "n_lent"),
+    [
+        ({}, 12 * 19),
+        ({"twins_together": False}, 0),
+        ({"search_points": None, "one_split_points": None, "search_seconds": 100}, 0),
+    ],
+)
+def test_scores_are_lent_only_under_the_editions_protocol(protocol, n_lent):
+    plan = plan_of("standard-small", {"studies": {"standard": {"protocol": protocol}}})
+    study = plan.study.model_copy(update={"from_reference": plan.study.methods})
+    assert len(find_loans(study, plan.series, shows_tuned=True).lenders) == n_lent

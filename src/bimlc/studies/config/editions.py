@@ -10,7 +10,7 @@ _WITHOUT_EFFECT_ON_SCORES = {"splits_per_job", "keep_predictions"}
 
 @cache
 def defining_study(edition: int) -> Study | None:
-    """As it is shipped, whatever a user's config says. None for the edition of a later bimlc."""
+    """As it is shipped, whatever a user's config says. None for the edition of another bimlc."""
     name = edition_studies().get(edition)
     return load_config({}).studies[name] if name else None
 

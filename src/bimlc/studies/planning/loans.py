@@ -22,15 +22,10 @@ def find_loans(study: Study, all_series: list[Series], shows_tuned: bool) -> Loa
     loans = Loans()
     # The study with the fewest series first: one that extends it has copies of them.
     shipped = {f.name: load_about(f) for f in reference_folders()} if study.from_reference else {}
-    shipped = {n: about for n, about in shipped.items() if _edition(about.study) == _edition(study)}
     candidates = sorted(shipped.items(), key=lambda entry: (len(entry[1].series), entry[0]))
     for series in all_series:
         if series.method not in study.from_reference:
             continue
-        if not shipped:
-            loans.refusals[series.method] = (
-                f"the reference has no results of edition {study.edition}"
-            )
         obstacles = {
             name: _obstacle(about, study, series, shows_tuned)
             for name, about in candidates
@@ -50,11 +45,6 @@ def find_loans(study: Study, all_series: list[Series], shows_tuned: bool) -> Loa
             del loans.lenders[member.dataset, member.method, member.setting]
             loans.refusals[member.method] = f"{blend.method} needs its predictions"
     return loans
-
-
-def _edition(study: Study) -> int:
-    """Only studies of one edition lend to each other. Those that name none go with the first."""
-    return study.edition or 1
 
 
 def _obstacle(about: About, study: Study, series: Series, shows_tuned: bool) -> str:
